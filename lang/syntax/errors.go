@@ -1,0 +1,131 @@
+package syntax
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"archlang/lang/diag"
+)
+
+// mistake is a syntax error whose message is already known.
+type mistake struct {
+	at            diag.Range
+	message, hint string
+}
+
+func (m *mistake) Error() string { return m.message }
+
+func mistakef(at diag.Range, format string, args ...any) error {
+	return &mistake{at: at, message: fmt.Sprintf(format, args...)}
+}
+
+func expected(found *lexer.Token, what string) error {
+	return &participle.UnexpectedTokenError{Unexpected: *found, Expect: what}
+}
+
+const (
+	aWord     = "a name or a string"
+	aBody     = "`{` or `:`"
+	aDuration = "a duration, such as `500ms` or `1h30m`"
+	aStep     = "a step, such as `> Service.call`"
+	aSelector = "a selector, such as `process` or `@tested`"
+)
+
+// ruleNames puts participle's names for productions in a user's words.
+var ruleNames = map[string]string{
+	"Word": aWord, "Tail": aWord, "Ref": aWord, "Path": "a name", "String": "a string in double quotes",
+	"Body": aBody, "Block": "`{`", "Duration": aDuration, "Count": "a number", "Limit": "a number", "<numeral>": "a number",
+	"Op": "a comparison, such as `<=`", "PinValue": "a value, such as `yes` or `fails`", "Value": "a value",
+	"Selector": aSelector, "Conjunction": aSelector, "Clause": aSelector, "<eol>": "`}`",
+}
+
+var (
+	expectedRule = regexp.MustCompile(`^(?:\([^()]*\)|<?\w+>?|"[^"]+")`)
+	ruleItem     = regexp.MustCompile(`(?:^\(*|\| )(<?\w+>?|"[^"]+")`)
+)
+
+// explain turns a parser's error into a diagnostic.
+func explain(source *diag.Source, err error) diag.Diagnostic {
+	if m, ok := errors.AsType[*mistake](err); ok {
+		return diag.Errorf(source.Span(m.at), "%s", m.message).WithHint(m.hint)
+	}
+	unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err)
+	if !ok {
+		return diag.FileErrorf(source.Name, "%v", err)
+	}
+	found, wanted := &unexpected.Unexpected, expectation(unexpected)
+	problem := diag.Errorf(source.Span(tokenRange(found)), "expected %s, found %s", wanted, describe(found))
+	if wanted == "" {
+		problem.Message = "unexpected " + describe(found)
+	}
+	return problem.WithHint(nearMiss(source.Text, found, wanted))
+}
+
+// expectation names what had to come next. participle gives it only in its
+// message, as the EBNF of the rest of the production.
+func expectation(err *participle.UnexpectedTokenError) string {
+	if err.Expect != "" {
+		return err.Expect
+	}
+	_, ebnf, _ := strings.Cut(strings.TrimPrefix(err.Message(), fmt.Sprintf("unexpected token %q", err.Unexpected)), "(expected ")
+	if strings.HasPrefix(ebnf, "(") {
+		ebnf = "(" + strings.TrimLeft(ebnf, "(")
+	}
+	var names []string
+	for _, item := range ruleItem.FindAllStringSubmatch(expectedRule.FindString(ebnf), -1) {
+		name, known := ruleNames[item[1]]
+		if !known {
+			name = "`" + strings.Trim(item[1], `"`) + "`"
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, " or ")
+}
+
+func describe(t *lexer.Token) string {
+	const longest = 40
+	switch {
+	case t.EOF():
+		return "the end of the file"
+	case t.Type == endToken && t.Value != ";":
+		return "the end of the line"
+	case utf8.RuneCountInString(t.Value) > longest:
+		return "`" + string([]rune(t.Value)[:longest]) + "…`"
+	}
+	return "`" + t.Value + "`"
+}
+
+// notAStep explains a line of a process that starts no step.
+func notAStep(first, second *lexer.Token) error {
+	at := tokenRange(first)
+	switch first.Value {
+	case "else":
+		return &mistake{at, "no step takes this `else`", "`else` follows the body of an `if`, or an `await` that has `within`"}
+	case "catch":
+		return &mistake{at, "no step takes this `catch`", "`catch` follows the body of a `try`"}
+	case "unwind":
+		return &mistake{at, "this `unwind` follows no step", "write `> Stock.reserve unwind > Stock.release`"}
+	}
+	if !isWord(first) {
+		return expected(first, aStep)
+	}
+	for _, t := range []*lexer.Token{first, second} {
+		if hint := diag.DidYouMean(t.Value, maps.Keys(stepForms)); t.Type == nameToken && hint != "" && second.Value != "-" {
+			return &mistake{tokenRange(t), describe(t) + " is not a keyword", hint}
+		}
+	}
+	if second.Type == symbolToken && !atEnd(second) && second.Value != "{" && second.Value != ":" {
+		return expected(second, "`>`")
+	}
+	if atEnd(second) && first.Type == nameToken {
+		return &mistake{at, describe(first) + " is not a step", "to call it, write `> " + first.Value + "`"}
+	}
+	return expected(first, aStep)
+}

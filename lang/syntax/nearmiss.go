@@ -1,0 +1,75 @@
+package syntax
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"archlang/lang/diag"
+)
+
+var (
+	spokenDuration = regexp.MustCompile(`^([\d.]+)[ \x{a0}]*(\pL+)`)
+	unitSpellings  = []struct{ prefix, unit string }{
+		{"ms", "ms"}, {"milli", "ms"}, {"mo", ""}, {"s", "s"}, {"m", "m"}, {"h", "h"}, {"d", "d"}, {"w", "w"},
+	}
+)
+
+// nearMiss recognises what people type out of habit from other languages and
+// editors, and returns the fix.
+func nearMiss(text string, found *lexer.Token, wanted string) string {
+	rest := text[found.Pos.Offset:]
+	startsWith := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(rest, p) })
+	}
+	switch {
+	case startsWith("“", "”", "„", "‘", "’", "«", "»"):
+		return `this is a curly quote: strings take straight double quotes, as in "text"`
+	case startsWith("'", "`"):
+		return `strings take double quotes, as in "text"`
+	case startsWith("->", "-->", "=>", "→"):
+		return "a call is written with `>` alone: `Shop > Bank.charge`"
+	case startsWith("#"):
+		return "a comment starts with `//`, not `#`"
+	case startsWith("=======", ">>>>>>>", "|||||||"):
+		return "this is a merge-conflict marker: resolve the conflict and remove it"
+	case startsWith("≤", "≥", "≠"):
+		return "write comparisons as `<=`, `>=` and `!=`"
+	case startsWith("(") && wanted != aSelector:
+		return "calls and conditions take no parentheses"
+	case found.Type == numberToken || found.Type == durationToken:
+		return durationHint(rest, wanted)
+	case found.Type == endToken && strings.HasPrefix(strings.TrimSpace(rest), "{"):
+		return "put the `{` on the same line"
+	case found.Value == "else":
+		return "`else` follows the body of an `if`, or an `await` that has `within`"
+	case wanted == "`then`" && slices.Contains([]string{"}", "when", "given"}, found.Value):
+		return "a test holds `when`, `given` and `then`, in that order, and `then` is required"
+	case found.Type == nameToken && strings.HasPrefix(wanted, "`tested`"):
+		return diag.DidYouMean(found.Value, strings.FieldsSeq("tested proved testCoverage"))
+	case found.Type == nameToken && !slices.Contains(keywords, found.Value):
+		return diag.DidYouMean(found.Value, slices.Values(keywords))
+	}
+	return ""
+}
+
+func durationHint(rest, wanted string) string {
+	if wanted != aDuration {
+		return ""
+	}
+	const rule = "the units are ms, s, m, h, d and w, with no space before them"
+	if match := spokenDuration.FindStringSubmatch(rest); match != nil {
+		for _, spelling := range unitSpellings {
+			if !strings.HasPrefix(strings.ToLower(match[2]), spelling.prefix) {
+				continue
+			}
+			if fixed := match[1] + spelling.unit; spelling.unit != "" && fixed != match[0] {
+				return "write `" + fixed + "`: " + rule
+			}
+			break
+		}
+	}
+	return rule
+}

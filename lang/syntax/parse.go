@@ -1,0 +1,158 @@
+// Package syntax turns the text of .arch files and manifests into syntax trees.
+//
+// Each production is a struct whose tags are its participle grammar. No word is
+// reserved, so which production applies depends on the next few tokens: the
+// Parse methods look at those and hand over to it. That keeps the grammar free of
+// backtracking, which makes it fast and puts each error at the token that caused it.
+package syntax
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+	"golang.org/x/sync/errgroup"
+
+	"archlang/lang/diag"
+)
+
+// File is a parsed source file.
+type File struct {
+	Source  *diag.Source
+	Members []*Member
+}
+
+// Parse reads one file. It reports one error for each broken declaration.
+func Parse(name string, data []byte) (*File, []diag.Diagnostic) {
+	source, problems := Decode(name, data)
+	if source == nil {
+		return nil, problems
+	}
+	chunks, problems := split(source)
+	parsed := make([][]*Member, len(chunks))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, c := range chunks {
+		workers.Go(func() error {
+			parsed[i] = parseChunk(source.Text, c)
+			return nil
+		})
+	}
+	_ = workers.Wait() // errors are members of the result
+	file := &File{Source: source, Members: slices.Concat(parsed...)}
+	return file, diag.Sorted(collectErrors(source, file.Members, problems))
+}
+
+func parseChunk(text string, c chunk) []*Member {
+	lex, _ := lexer.Upgrade(&scanner{text: text[:c.end], offset: c.start}) // the scanner never fails
+	var members []*Member
+	for skipEnds(lex); !lex.Peek().EOF(); skipEnds(lex) {
+		members = append(members, parseMember(lex, true))
+	}
+	return members
+}
+
+// maxErrors stops a file that is not source at all from flooding the output.
+const maxErrors = 50
+
+func collectErrors(source *diag.Source, members []*Member, problems []diag.Diagnostic) []diag.Diagnostic {
+	for _, member := range members {
+		if len(problems) >= maxErrors {
+			break
+		}
+		switch form := member.Form.(type) {
+		case *broken:
+			problems = append(problems, explain(source, form.err))
+		case *Module:
+			problems = collectErrors(source, form.Members.Items, problems)
+		}
+	}
+	return problems
+}
+
+// production parses a T from the middle of a token stream.
+type production[T any] func(*lexer.PeekingLexer) (*T, error)
+
+var allowTrailing = []participle.ParseOption{participle.AllowTrailing(true)}
+
+// grammarOf builds T's parser on first use, so that a short run pays only for
+// the productions it meets.
+func grammarOf[T any]() production[T] {
+	parser := sync.OnceValue(func() *participle.Parser[T] {
+		return participle.MustBuild[T](participle.Lexer(tokens{}), participle.UseLookahead(0))
+	})
+	return func(lex *lexer.PeekingLexer) (*T, error) { return parser().ParseFromLexer(lex, allowTrailing...) }
+}
+
+// form lets productions of different types share a table.
+func (p production[T]) form(lex *lexer.PeekingLexer) (any, error) { return p(lex) }
+
+type formParser func(*lexer.PeekingLexer) (any, error)
+
+// Block is `{ item* }`, where a line end, ";" or the closing brace ends an item.
+type Block[T any, P interface {
+	*T
+	participle.Parseable
+}] struct {
+	Items []*T
+}
+
+// Parse implements participle.Parseable.
+func (b *Block[T, P]) Parse(lex *lexer.PeekingLexer) error {
+	if !accept(lex, "{") {
+		return participle.NextMatch
+	}
+	for skipEnds(lex); !accept(lex, "}"); skipEnds(lex) {
+		item := new(T)
+		if err := P(item).Parse(lex); err != nil {
+			return err
+		}
+		if err := expectEnd(lex); err != nil {
+			return err
+		}
+		b.Items = append(b.Items, item)
+	}
+	return nil
+}
+
+func atEnd(t *lexer.Token) bool { return t.Type == endToken || t.EOF() || t.Value == "}" }
+
+func expectEnd(lex *lexer.PeekingLexer) error {
+	if next := lex.Peek(); !atEnd(next) {
+		return expected(next, "the end of the line")
+	}
+	return nil
+}
+
+func skipEnds(lex *lexer.PeekingLexer) {
+	for lex.Peek().Type == endToken {
+		lex.Next()
+	}
+}
+
+func accept(lex *lexer.PeekingLexer, value string) bool {
+	if lex.Peek().Value != value {
+		return false
+	}
+	lex.Next()
+	return true
+}
+
+// peek returns the token n places ahead.
+func peek(lex *lexer.PeekingLexer, n int) *lexer.Token {
+	ahead := *lex
+	for range n {
+		ahead.Next()
+	}
+	return ahead.Peek()
+}
+
+func tokenRange(t *lexer.Token) diag.Range { return rangeOf(t.Pos.Offset, t.Pos.Offset+len(t.Value)) }
+
+// since returns the range from a token to the last one read.
+func since(first *lexer.Token, lex *lexer.PeekingLexer) diag.Range {
+	last := &lex.Range(lex.RawCursor()-1, lex.RawCursor())[0]
+	return diag.Range{Start: int32(first.Pos.Offset), End: tokenRange(last).End}
+}
