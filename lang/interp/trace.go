@@ -1,0 +1,152 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"archlang/lang/model"
+)
+
+// Trace is a run with its branches interleaved, and cut where a terminator stops them.
+type Trace struct {
+	Run *Run
+	// Events holds the events in order. Story holds them too, with every other
+	// entry that the trace reaches, each as late as it can stand.
+	Events, Story []*Entry
+	Ending        model.Ending
+	Clocks        Clocks
+	// Stop is the `all` terminator that ended the trace, if one did.
+	Stop *Entry
+}
+
+// Whole returns the trace that runs the branches one after another, each to its
+// end, and lets the first `all` terminator end the process.
+func (r *Run) Whole() (*Trace, error) {
+	order := make([]int, len(r.Events))
+	for i := range order {
+		order[i] = i
+	}
+	return r.Schedule(order, 0)
+}
+
+// Schedule makes a trace. The order indexes r.Events; stop indexes r.Stops, and
+// counts only if there are any. It fails unless the run has such a trace.
+func (r *Run) Schedule(order []int, stop int) (*Trace, error) {
+	if !r.Ends() {
+		return nil, errors.New("the run does not end")
+	}
+	s := scheduler{run: r, stop: stop, state: make([]progress, len(r.Entries))}
+	t := &Trace{Run: r, Ending: r.ending, Clocks: r.clocks}
+	for _, i := range order {
+		if i < 0 || i >= len(r.Events) || !s.happen(r.Events[i]) {
+			return nil, fmt.Errorf("event %d cannot happen where the schedule puts it", i)
+		}
+		t.Events = append(t.Events, &r.Entries[r.Events[i]])
+	}
+	s.over = true
+	if len(r.Stops) == 0 && len(order) < len(r.Events) {
+		return nil, errors.New("the schedule leaves events out, but nothing stops their branch")
+	}
+	if len(r.Stops) > 0 {
+		if stop < 0 || stop >= len(r.Stops) || !s.reach(r.Entries[r.Stops[stop]].previous) {
+			return nil, errors.New("the schedule does not reach its terminator")
+		}
+		t.Stop = &r.Entries[r.Stops[stop]]
+		t.Ending, t.Clocks = model.Ending{Failed: t.Stop.Step.Kind == model.Fail, All: true, Cause: t.Stop.Step.Name}, t.Stop.Clocks
+	}
+	for i := range r.Entries {
+		s.reach(i)
+	}
+	if t.Story = s.story; t.Stop != nil {
+		t.Story = append(t.Story, t.Stop)
+	}
+	return t, nil
+}
+
+type progress uint8
+
+const (
+	pending progress = iota
+	reached
+	unreachable
+)
+
+type scheduler struct {
+	run   *Run
+	stop  int
+	state []progress
+	story []*Entry
+	over  bool // no more events will happen
+}
+
+func (s *scheduler) happen(i int) bool {
+	entry := &s.run.Entries[i]
+	if s.state[i] == reached || !s.reach(entry.previous) {
+		return false
+	}
+	s.state[i], s.story = reached, append(s.story, entry)
+	return true
+}
+
+// reach gets past an entry, if that takes no event that has not happened.
+func (s *scheduler) reach(i int) bool {
+	if i < 0 {
+		return true
+	}
+	if s.state[i] != pending {
+		return s.state[i] == reached
+	}
+	entry := &s.run.Entries[i]
+	var ok bool
+	switch {
+	case entry.Kind == Happened, entry.Kind == Ended && entry.Step.All:
+	case entry.stops[1] > entry.stops[0]:
+		ok = s.over && entry.stops[0] <= s.stop && s.stop < entry.stops[1]
+	default:
+		ok = s.reach(entry.previous) && !slices.ContainsFunc(entry.joins, func(last int) bool { return !s.reach(last) })
+	}
+	if ok {
+		s.state[i], s.story = reached, append(s.story, entry)
+	} else if s.over {
+		s.state[i] = unreachable
+	}
+	return ok
+}
+
+// Before returns the events that directly precede an entry, as indexes of Entries.
+func (r *Run) Before(i int) (events []int) {
+	entry := &r.Entries[i]
+	for _, earlier := range append([]int{entry.previous}, entry.joins...) {
+		if earlier >= 0 && r.Entries[earlier].Kind == Happened {
+			events = append(events, earlier)
+		} else if earlier >= 0 {
+			events = append(events, r.Before(earlier)...)
+		}
+	}
+	slices.Sort(events)
+	return slices.Compact(events)
+}
+
+// Faults counts the failed calls and elapsed deadlines.
+func (t *Trace) Faults() int { return t.count(model.Failed | model.Elapsed) }
+
+// Steps counts the calls and arrivals.
+func (t *Trace) Steps() int { return t.count(model.OK | model.Failed) }
+
+func (t *Trace) count(results model.Result) (n int) {
+	for _, event := range t.Events {
+		if event.Result&results != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// Outcome returns the outcome that an entry takes, as an index of Process.Outcomes.
+func (e *Entry) Outcome() (int, bool) {
+	if e.Kind > Took || e.Kind == Chose && e.Step.Kind == model.SelectAny {
+		return 0, false
+	}
+	return e.Step.Outcome(e.Answer.Way)
+}

@@ -1,0 +1,111 @@
+package model
+
+import (
+	"strings"
+
+	"archlang/lang/diag"
+	"archlang/lang/syntax"
+)
+
+// Way is one way that a choice point can go. At a select it is the index of a
+// case, and at a try Caught plus the index of a catch.
+type Way int
+
+// The ways, by kind of step.
+const (
+	Yes, No           Way = 0, 1
+	Succeeds, Fails   Way = 0, 1
+	Arrives, Elapses  Way = 0, 1
+	Passes, Caught    Way = 0, 1
+	Retried, GivesUp  Way = 1, 2
+	RollsBack         Way = 1
+	CompensationStart Way = -1
+)
+
+// Outcome is a unit of coverage: one way that one place in the source can go.
+type Outcome struct {
+	// Step is the first step that is written at that place.
+	Step *Step
+	Way  Way
+}
+
+// Ways returns the ways that count as outcomes of the step.
+func (s *Step) Ways() []Way {
+	count := 0
+	switch s.Kind {
+	case If, While, Saga:
+		count = 2
+	case Call, Await:
+		if s.MayFail || s.HasDeadline {
+			count = 2
+		}
+	case SelectOne, SelectAny, Try:
+		count = len(s.Arms)
+	case Retry:
+		switch s.Max {
+		case 0:
+			return []Way{Passes, Retried}
+		case 1:
+			return []Way{Passes, GivesUp}
+		}
+		count = 3
+	}
+	ways := make([]Way, count)
+	for i := range ways {
+		ways[i] = Way(i)
+	}
+	return ways
+}
+
+// Outcome returns the index in Process.Outcomes of one way that the step can go,
+// or false if the step has no outcomes.
+func (s *Step) Outcome(way Way) (int, bool) {
+	switch {
+	case way == CompensationStart:
+		return s.starts, true
+	case s.Kind == Retry && s.Max == 1 && way == GivesUp:
+		return s.outcomes + 1, true
+	}
+	return s.outcomes + int(way), s.outcomes >= 0
+}
+
+// Span returns the source text that the outcome belongs to.
+func (o Outcome) Span() diag.Span {
+	if o.Way >= 0 && (o.Step.Kind.IsSelect() || o.Step.Kind == Try && o.Way != Passes) {
+		return o.Step.Arms[o.Way].Span
+	}
+	return o.Step.Span
+}
+
+// Place names the choice point.
+func (o Outcome) Place() string {
+	switch s := o.Step; {
+	case o.Way == CompensationStart && s.Kind == Call:
+		return "unwind > " + syntax.Spell(s.Name)
+	case o.Way == CompensationStart:
+		return "unwind"
+	case s.Kind == Call:
+		return "> " + syntax.Spell(s.Name)
+	default:
+		return s.Head()
+	}
+}
+
+var wayNames = map[Kind][]string{
+	If: {"yes", "no"}, While: {"yes", "no"}, Call: {"ok", "fails"}, Await: {"within", "elapses"},
+	Retry: {"pass", "retried", "gives up"}, Saga: {"pass", "rolls back"}, Try: {"pass"},
+}
+
+// Name names the way, as in "no" or "rolls back".
+func (o Outcome) Name() string {
+	switch s := o.Step; {
+	case o.Way == CompensationStart:
+		return "starts"
+	case s.Kind.IsSelect():
+		return syntax.Spell(s.Arms[o.Way].Name)
+	case s.Kind == Try && o.Way != Passes:
+		return strings.TrimSpace("catch " + SpellAll(s.Arms[o.Way].Causes))
+	default:
+		return wayNames[s.Kind][o.Way]
+	}
+}
