@@ -1,0 +1,200 @@
+package solver
+
+import "math/bits"
+
+// Unary counters give a SAT solver much shorter proofs than adders do, so they
+// are used for as long as they stay small.
+const (
+	// smallSlack is where a counter beats arithmetic on every back end.
+	smallSlack = 8
+	// maxCounterSize bounds slack times width where the alternative is adders.
+	maxCounterSize = 40_000
+)
+
+// countSmall rewrites the comparisons that lie near a bound as Boolean terms.
+func (b *Builder) countSmall(goal Bool) Bool {
+	count := b.counter()
+	return b.lower(goal, func(t threshold) Bool {
+		if b.slack(t) <= smallSlack {
+			return count(Int{node: t.node}, t.k)
+		}
+		return b.AtMost(Int{node: t.node}, t.k)
+	})
+}
+
+// Blast returns a term equal to the goal that has no integers in it.
+func (b *Builder) Blast(goal Bool) Bool {
+	count, all := b.counter(), adders{}
+	return b.lower(goal, func(t threshold) Bool {
+		f := b.facts[t.node]
+		slack, width := b.slack(t), (f.hi-f.lo)/f.stride
+		if slack <= smallSlack || slack <= maxCounterSize/width {
+			return count(Int{node: t.node}, t.k)
+		}
+		format := numberFormat{fromTop: t.k-f.lo > f.hi-f.stride-t.k, unit: f.stride, width: bits.Len64(uint64(slack))}
+		a := all.of(b, format)
+		return a.atMost(a.distance(t.node), slack) ^ Truth(format.fromTop)
+	})
+}
+
+// lower replaces each comparison, innermost first.
+func (b *Builder) lower(goal Bool, replace func(threshold) Bool) Bool {
+	r := b.rewriter(func(x Int, k int64) Bool {
+		t, settled, ok := b.normalize(x, k)
+		if ok {
+			return settled
+		}
+		return replace(t)
+	})
+	r.keep = func(id ID) bool { return !b.facts[id].arithmetic }
+	return r.boolean(goal)
+}
+
+// numberFormat says how integers are put into bits: as their distance from one
+// end of their interval, in units, saturating past a width. A comparison close to
+// that end then needs few bits, however large the numbers are.
+type numberFormat struct {
+	fromTop bool
+	unit    int64
+	width   int
+}
+
+// number is a distance in bits, least first, which mean nothing if it has overflowed.
+type number struct {
+	bits     []Bool
+	overflow Bool
+}
+
+func (n number) bit(i int) Bool {
+	if i < len(n.bits) {
+		return n.bits[i]
+	}
+	return False
+}
+
+type adder struct {
+	*Builder
+	numberFormat
+	adders adders
+	memo   map[ID]number
+}
+
+type adders map[numberFormat]*adder
+
+func (all adders) of(b *Builder, format numberFormat) *adder {
+	if all[format] == nil {
+		all[format] = &adder{b, format, all, map[ID]number{}}
+	}
+	return all[format]
+}
+
+func (a *adder) constant(value int64) (n number) {
+	if bits.Len64(uint64(value)) > a.width {
+		return number{overflow: True}
+	}
+	for ; value > 0; value >>= 1 {
+		n.bits = append(n.bits, Truth(value&1 == 1))
+	}
+	return n
+}
+
+func (a *adder) distance(id ID) number {
+	result, ok := a.memo[id]
+	if ok || id == 0 {
+		return result
+	}
+	n, whole := a.nodes[id], a.facts[id]
+	// arm measures an operand from this node's end of the interval, not its own.
+	arm := func(x Int) number {
+		lo, hi := a.Bounds(x)
+		gap := lo - whole.lo
+		if a.fromTop {
+			gap = whole.hi - hi
+		}
+		if gap < 0 {
+			return a.below(x, -gap/a.unit)
+		}
+		offset := a.constant(gap / a.unit)
+		if offset.overflow == True {
+			return offset
+		}
+		return a.add(a.distance(x.node), offset)
+	}
+	switch n.Op {
+	case OpAdd:
+		result = a.add(a.distance(n.A), a.distance(n.B))
+	case OpChoose:
+		result = a.choose(Bool(n.C), arm(Int{node: n.A}), arm(Int{n.B, n.K}))
+	default:
+		x, y := arm(Int{node: n.A}), arm(Int{n.B, n.K})
+		result = a.choose(a.less(x, y)^Truth(!a.fromTop), x, y)
+	}
+	a.memo[id] = result
+	return result
+}
+
+// below returns an operand's distance from a point that lies above its least
+// value by a gap, or 0 if it is under that point. Only a maximum has such operands.
+func (a *adder) below(x Int, gap int64) number {
+	format := a.numberFormat
+	format.width = min(62, max(a.width, bits.Len64(uint64(gap)))+1)
+	wide := a.adders.of(a.Builder, format)
+	distance := wide.distance(x.node)
+	difference := wide.add(number{bits: distance.bits}, wide.constant(1<<wide.width-gap))
+	above := difference.overflow // the carry of a subtraction by complement
+	result := number{overflow: distance.overflow}
+	for i, bit := range difference.bits {
+		if bit = a.And(above, bit); i < a.width {
+			result.bits = append(result.bits, bit)
+		} else {
+			result.overflow = a.Or(result.overflow, bit)
+		}
+	}
+	return result
+}
+
+func (a *adder) add(x, y number) number {
+	sum, carry := number{overflow: a.Or(x.overflow, y.overflow)}, False
+	for i := range max(len(x.bits), len(y.bits)) {
+		differ := a.Xor(x.bit(i), y.bit(i))
+		sum.bits = append(sum.bits, a.Xor(differ, carry))
+		carry = a.Or(a.And(x.bit(i), y.bit(i)), a.And(carry, a.Or(x.bit(i), y.bit(i))))
+	}
+	if len(sum.bits) == a.width {
+		sum.overflow = a.Or(sum.overflow, carry)
+	} else if carry != False {
+		sum.bits = append(sum.bits, carry)
+	}
+	return sum
+}
+
+func (a *adder) choose(c Bool, x, y number) number {
+	result := number{overflow: a.If(c, x.overflow, y.overflow)}
+	switch {
+	case x.overflow == True:
+		result.bits = y.bits
+	case y.overflow == True:
+		result.bits = x.bits
+	default:
+		for i := range max(len(x.bits), len(y.bits)) {
+			result.bits = append(result.bits, a.If(c, x.bit(i), y.bit(i)))
+		}
+	}
+	return result
+}
+
+// less counts an overflowed number as greater than any other.
+func (a *adder) less(x, y number) Bool {
+	result := False
+	for i := range max(len(x.bits), len(y.bits)) {
+		result = a.LessAt(x.bit(i), y.bit(i), result)
+	}
+	return a.And(x.overflow.Not(), a.Or(y.overflow, result))
+}
+
+func (a *adder) atMost(x number, k int64) Bool { return a.less(a.constant(k), x).Not() }
+
+// LessAt extends the comparison of two numbers by a more significant bit of each.
+func (b *Builder) LessAt(x, y, lessBelow Bool) Bool {
+	return b.If(lessBelow, b.Or(x.Not(), y), b.And(x.Not(), y))
+}

@@ -1,0 +1,188 @@
+// Package solver builds Boolean and bounded-integer terms and decides them. It
+// knows nothing of processes.
+//
+// Every term goes through one constructor layer that folds constants, shares
+// equal subterms and tracks an interval for each integer. The only inputs are
+// Boolean variables: an integer is a sum, maximum or choice of constants.
+package solver
+
+import (
+	"context"
+	"fmt"
+)
+
+// Op is the operator of a node.
+type Op uint8
+
+// The operators. In the comments, A, B, C and K are the fields of Node.
+const (
+	OpConst  Op = iota // false, and the integer 0
+	OpVar              // a free Boolean
+	OpAnd              // A and B
+	OpIf               // if C then A else B
+	OpAtMost           // the integer A is at most K
+	OpAdd              // the integer A + B
+	OpChoose           // the integer: if C then A else B + K
+	OpMax              // the integer max(A, B + K)
+)
+
+// IsInt reports whether nodes with the operator are integers.
+func (o Op) IsInt() bool { return o >= OpAdd }
+
+// Node is one operator and its operands. A Boolean operand is a Bool, and an
+// integer operand is the ID of a node. Operands are older than their node.
+type Node struct {
+	K       int64
+	A, B, C int32
+	Op      Op
+}
+
+// ID names a node.
+type ID = int32
+
+// facts is what is known of a node's value without solving.
+type facts struct {
+	// An integer lies in lo, lo+stride, … hi. The stride of a constant is 0.
+	lo, hi, stride int64
+	// shared is set if the node depends on a variable made by SharedVar.
+	shared bool
+	// arithmetic is set if the node depends on a comparison.
+	arithmetic bool
+}
+
+// MaxNodes is the most nodes that one builder holds. docs/limits.md states it.
+const MaxNodes = 4_000_000
+
+// Builder owns terms. It is not safe for concurrent use.
+type Builder struct {
+	ctx      context.Context
+	nodes    []Node
+	facts    []facts
+	unique   map[Node]ID
+	atMost   map[threshold]Bool
+	work     int
+	maxNodes int
+	memo     scratch
+}
+
+// NewBuilder returns a builder that gives up when ctx ends. Use it inside Guard.
+func NewBuilder(ctx context.Context) *Builder {
+	return &Builder{ctx: ctx, maxNodes: MaxNodes, nodes: make([]Node, 1), facts: make([]facts, 1), unique: map[Node]ID{}, atMost: map[threshold]Bool{}}
+}
+
+// LimitError says that a formula grew past a limit.
+type LimitError struct{ Reason string }
+
+func (e *LimitError) Error() string { return e.Reason }
+
+// abandoned carries an error out of term construction, which is too deeply
+// recursive to return one from every call.
+type abandoned struct{ err error }
+
+// Abandon stops the enclosing Guard with an error.
+func Abandon(err error) { panic(abandoned{err}) }
+
+// Guard runs work that builds terms. It returns the work's error, a *LimitError,
+// or the error of the builder's context.
+func Guard(work func() error) (err error) {
+	defer func() {
+		switch thrown := recover().(type) {
+		case nil:
+		case abandoned:
+			err = thrown.err
+		default:
+			panic(thrown)
+		}
+	}()
+	return work()
+}
+
+// Tick counts a unit of work, and now and then looks at the deadline.
+func (b *Builder) Tick() {
+	if b.work++; b.work&0x3fff == 0 && b.ctx.Err() != nil {
+		Abandon(b.ctx.Err())
+	}
+}
+
+// Node returns the node with an ID.
+func (b *Builder) Node(id ID) Node { return b.nodes[id] }
+
+// Size returns the number of nodes, which is one more than the greatest ID.
+func (b *Builder) Size() int { return len(b.nodes) }
+
+func (b *Builder) add(n Node, f facts) ID {
+	if len(b.nodes) >= b.maxNodes {
+		Abandon(&LimitError{fmt.Sprintf("the formula is larger than the limit of %d terms", MaxNodes)})
+	}
+	b.nodes, b.facts = append(b.nodes, n), append(b.facts, f)
+	return ID(len(b.nodes) - 1)
+}
+
+func (b *Builder) intern(n Node, f facts) ID {
+	b.Tick()
+	id, ok := b.unique[n]
+	if !ok {
+		for _, operand := range n.operands() {
+			f.shared = f.shared || b.facts[operand].shared
+			f.arithmetic = f.arithmetic || b.facts[operand].arithmetic
+		}
+		id = b.add(n, f)
+		b.unique[n] = id
+	}
+	return id
+}
+
+// operands returns the IDs that a node refers to, padded with the constant.
+func (n Node) operands() [3]ID {
+	switch n.Op {
+	case OpAnd, OpIf:
+		return [3]ID{Bool(n.A).ID(), Bool(n.B).ID(), Bool(n.C).ID()}
+	default:
+		return [3]ID{n.A, n.B, Bool(n.C).ID()}
+	}
+}
+
+// Cone returns the nodes that a term depends on, each after its operands, without
+// the constant.
+func (b *Builder) Cone(root Bool) []ID {
+	var cone []ID
+	var visit func(ID)
+	b.memo.reset(len(b.nodes))
+	visit = func(id ID) {
+		if _, seen := b.memo.get(id); seen || id == 0 {
+			return
+		}
+		b.memo.set(id, Int{})
+		for _, operand := range b.nodes[id].operands() {
+			visit(operand)
+		}
+		cone = append(cone, id)
+	}
+	visit(root.ID())
+	return cone
+}
+
+// scratch is a table by node that empties in constant time, so that a pass costs
+// only as much as the cone that it visits.
+type scratch struct {
+	cells []scratchCell
+	epoch int32
+}
+
+type scratchCell struct {
+	offset      int64
+	node, epoch int32
+}
+
+func (s *scratch) reset(size int) {
+	if s.epoch++; len(s.cells) < size {
+		s.cells = append(s.cells, make([]scratchCell, size-len(s.cells))...)
+	}
+}
+
+func (s *scratch) get(id ID) (Int, bool) {
+	cell := s.cells[id]
+	return Int{cell.node, cell.offset}, cell.epoch == s.epoch
+}
+
+func (s *scratch) set(id ID, x Int) { s.cells[id] = scratchCell{x.offset, x.node, s.epoch} }

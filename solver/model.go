@@ -1,0 +1,68 @@
+package solver
+
+// Model gives every variable a value. Those that it was not told of are false.
+type Model struct {
+	b     *Builder
+	bools []int8 // by node: 0 if not worked out yet, else 1 for false and 2 for true
+	ints  map[ID]int64
+}
+
+func (b *Builder) model(trueLiterals ...[]Bool) *Model {
+	m := &Model{b: b, bools: make([]int8, len(b.nodes))}
+	for _, literals := range trueLiterals {
+		for _, p := range literals {
+			m.bools[p.ID()] = 2 - int8(p&1)
+		}
+	}
+	return m
+}
+
+// Holds evaluates a Boolean term.
+func (m *Model) Holds(p Bool) bool {
+	id := p.ID()
+	if int(id) >= len(m.bools) {
+		m.bools = append(m.bools, make([]int8, len(m.b.nodes)-len(m.bools))...)
+	}
+	if m.bools[id] == 0 {
+		value := m.evaluate(m.b.nodes[id])
+		m.bools[id] = 1 + int8(Truth(value))
+	}
+	return (m.bools[id] == 2) != p.Negated()
+}
+
+func (m *Model) evaluate(n Node) bool {
+	switch {
+	case n.Op == OpAnd:
+		return m.Holds(Bool(n.A)) && m.Holds(Bool(n.B))
+	case n.Op == OpIf && m.Holds(Bool(n.C)):
+		return m.Holds(Bool(n.A))
+	case n.Op == OpIf:
+		return m.Holds(Bool(n.B))
+	case n.Op == OpAtMost:
+		return m.Value(Int{node: n.A}) <= n.K
+	}
+	return false
+}
+
+// Value evaluates an integer term.
+func (m *Model) Value(x Int) int64 {
+	value, ok := m.ints[x.node]
+	if !ok && x.node != 0 {
+		n := m.b.nodes[x.node]
+		switch first, second := (Int{node: n.A}), (Int{n.B, n.K}); {
+		case n.Op == OpAdd:
+			value = m.Value(first) + m.Value(second)
+		case n.Op == OpMax:
+			value = max(m.Value(first), m.Value(second))
+		case m.Holds(Bool(n.C)):
+			value = m.Value(first)
+		default:
+			value = m.Value(second)
+		}
+		if m.ints == nil {
+			m.ints = map[ID]int64{}
+		}
+		m.ints[x.node] = value
+	}
+	return value + x.offset
+}

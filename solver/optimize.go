@@ -1,0 +1,60 @@
+package solver
+
+import "slices"
+
+// Minimize improves *best, a model of base ∧ condition, until it has the least
+// objective of them all. If the work is abandoned, *best is the best found so far.
+//
+// What a goal forces gives the objective a lower bound that is often exact. A
+// disjunction forces nothing, so the first few disjuncts that hold are taken alone.
+func (s *Session) Minimize(base, condition Bool, objective Int, best **Model) {
+	const mostAlone = 3
+	rest, witness := s.Disjuncts(condition), *best
+	for alone := 0; alone < mostAlone && len(rest) > 1; alone++ {
+		if lo, _ := s.Bounds(objective); (*best).Value(objective) == lo {
+			return
+		}
+		i := slices.IndexFunc(rest, witness.Holds)
+		s.optimize(s.And(base, rest[i]), objective, 1, best)
+		rest = slices.Delete(rest, i, i+1)
+		if witness = s.Solve(s.And(base, s.Any(rest))); witness == nil {
+			return
+		}
+	}
+	s.optimize(s.And(base, s.Any(rest)), objective, 1, best)
+}
+
+// Maximize improves *best, a model of the goal, until it has the greatest objective.
+func (s *Session) Maximize(goal Bool, objective Int, best **Model) {
+	s.optimize(goal, objective, -1, best)
+}
+
+// optimize minimises sign × objective. It probes at the bound first and then ever
+// further from it, because comparisons near a bound are the cheapest.
+func (s *Session) optimize(goal Bool, objective Int, sign int64, best **Model) {
+	red := s.reduce(goal, objective)
+	if red.goal == False {
+		return
+	}
+	x := s.regroup(red.objective)
+	lo, hi := s.tightBounds(x, s.work+maxSplitWork)
+	if sign < 0 {
+		lo = -hi
+	}
+	stride := max(1, s.facts[x.node].stride)
+	for reach := int64(0); lo < sign*(*best).Value(objective); reach = min(2*reach+1, maxMagnitude) {
+		gap := (sign*(*best).Value(objective) - 1 - lo) / stride
+		probe := lo + min(reach, gap/2)*stride
+		within := s.AtMost(x, probe)
+		if sign < 0 {
+			within = s.AtLeast(x, -probe)
+		}
+		if m := s.solveWith(red.fixed, s.And(red.goal, within)); m == nil {
+			lo = probe + stride
+		} else if !m.Holds(goal) || sign*m.Value(objective) > probe {
+			Abandon(ErrWrongModel)
+		} else {
+			*best = m
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package solver
+
+// rewriter rebuilds terms bottom-up through the folding constructors, with some
+// nodes replaced. Only one is live at a time, since they share the builder's memo.
+type rewriter struct {
+	*Builder
+	// compare rebuilds a comparison.
+	compare func(x Int, k int64) Bool
+	// keep, if set, picks nodes that need no visit.
+	keep func(ID) bool
+}
+
+func (b *Builder) rewriter(compare func(Int, int64) Bool) *rewriter {
+	b.memo.reset(len(b.nodes))
+	b.memo.set(0, Int{})
+	return &rewriter{Builder: b, compare: compare}
+}
+
+// assume replaces p by True from now on.
+func (r *rewriter) assume(p Bool) { r.memo.set(p.ID(), Int{node: int32(Truth(!p.Negated()))}) }
+
+// known returns what p is replaced by, if that has been set or worked out.
+func (r *rewriter) known(p Bool) (Bool, bool) {
+	x, ok := r.memo.get(p.ID())
+	return Bool(x.node) ^ p&1, ok
+}
+
+func (r *rewriter) boolean(p Bool) Bool {
+	result, ok := r.known(p)
+	if !ok {
+		result = r.rebuild(p)
+		r.memo.set(p.ID(), Int{node: int32(result ^ p&1)})
+	}
+	return result
+}
+
+// rebuild rewrites the operands of p, even if p itself is to be replaced.
+func (r *rewriter) rebuild(p Bool) Bool {
+	n := r.nodes[p.ID()]
+	if n.Op == OpVar || r.keep != nil && r.keep(p.ID()) {
+		return p
+	}
+	r.Tick()
+	if n.Op == OpAtMost {
+		return r.compare(r.integer(Int{node: n.A}), n.K) ^ p&1
+	}
+	c := r.boolean(Bool(n.C))
+	switch {
+	case n.Op == OpIf && c == True:
+		return r.boolean(Bool(n.A)) ^ p&1
+	case n.Op == OpIf && c == False:
+		return r.boolean(Bool(n.B)) ^ p&1
+	}
+	x := r.boolean(Bool(n.A))
+	if n.Op == OpAnd && x == False {
+		return p & 1
+	}
+	switch y := r.boolean(Bool(n.B)); {
+	case x == Bool(n.A) && y == Bool(n.B) && c == Bool(n.C):
+		return p
+	case n.Op == OpAnd:
+		return r.And(x, y) ^ p&1
+	default:
+		return r.If(c, x, y) ^ p&1
+	}
+}
+
+func (r *rewriter) integer(x Int) Int {
+	result, ok := r.memo.get(x.node)
+	if !ok {
+		result = r.rebuildInteger(x.node)
+		r.memo.set(x.node, result)
+	}
+	return result.Plus(x.offset)
+}
+
+func (r *rewriter) rebuildInteger(id ID) Int {
+	if r.keep != nil && r.keep(id) {
+		return Int{node: id}
+	}
+	n := r.nodes[id]
+	oldX, oldY, c := Int{node: n.A}, Int{n.B, n.K}, r.boolean(Bool(n.C))
+	switch {
+	case n.Op == OpChoose && c == True:
+		return r.integer(oldX)
+	case n.Op == OpChoose && c == False:
+		return r.integer(oldY)
+	}
+	switch x, y := r.integer(oldX), r.integer(oldY); {
+	case x == oldX && y == oldY && c == Bool(n.C):
+		return Int{node: id}
+	case n.Op == OpChoose:
+		return r.Choose(c, x, y)
+	case n.Op == OpAdd:
+		return r.Add(x, y)
+	default:
+		return r.Max(x, y)
+	}
+}

@@ -1,0 +1,142 @@
+package solver
+
+import (
+	"context"
+	"errors"
+)
+
+// Backend decides goals. One is used by one goroutine at a time.
+type Backend interface {
+	// Solve returns the variables that are true in a model of the goal, or false if
+	// it has none. If it cannot tell, it returns an error.
+	Solve(ctx context.Context, b *Builder, goal Bool) (trueVariables []Bool, satisfiable bool, err error)
+	// Close ends any process that the back end has started.
+	Close()
+}
+
+// Session asks questions about the terms of one builder.
+type Session struct {
+	*Builder
+	backend Backend
+	// Observe, if set, is told of each goal and whether it is satisfiable.
+	Observe func(goal Bool, satisfiable bool)
+	// Calls counts the goals that went to the back end.
+	Calls int
+}
+
+// NewSession returns a session with a new builder. Use it inside Guard: if the
+// back end fails or ctx ends, its methods abandon the work.
+func NewSession(ctx context.Context, backend Backend) *Session {
+	return &Session{Builder: NewBuilder(ctx), backend: backend}
+}
+
+// Within runs work under another deadline and returns its error. The work may
+// pass the limit on nodes by a little, so that a result can still be read from a
+// builder that earlier work has filled.
+func (s *Session) Within(ctx context.Context, work func()) error {
+	outer := s.ctx
+	defer func() { s.ctx = outer }()
+	s.ctx, s.maxNodes = ctx, max(MaxNodes, len(s.nodes)+MaxNodes/8)
+	return Guard(func() error {
+		work()
+		return nil
+	})
+}
+
+// ErrWrongModel says that a back end's model does not satisfy its goal.
+var ErrWrongModel = errors.New("the solver gave a model that does not satisfy the query")
+
+// Solve returns a model of the goal, or nil if it has none.
+func (s *Session) Solve(goal Bool) *Model { return s.solveWith(nil, goal) }
+
+// solveWith solves a goal that the fixed variables do not occur in.
+func (s *Session) solveWith(fixed []Bool, goal Bool) *Model {
+	m := s.search(fixed, goal)
+	if m != nil && !m.Holds(goal) {
+		Abandon(ErrWrongModel)
+	}
+	if s.Observe != nil {
+		s.Observe(goal, m != nil)
+	}
+	return m
+}
+
+func (s *Session) search(fixed []Bool, goal Bool) *Model {
+	for _, pass := range []func(Bool) Bool{func(p Bool) Bool { return p }, s.sharpen, s.countSmall} {
+		if goal == False {
+			return nil
+		}
+		red := s.reduce(pass(goal), Int{})
+		if goal, fixed = red.goal, append(red.fixed, fixed...); goal == False {
+			return nil
+		}
+		// All variables false is the run with no faults, which is often what is asked for.
+		if m := s.model(fixed); m.Holds(goal) {
+			return m
+		}
+		if !s.HasArithmetic(goal) {
+			break
+		}
+	}
+	s.Calls++
+	trueVariables, satisfiable, err := s.backend.Solve(s.ctx, s.Builder, goal)
+	if err != nil {
+		Abandon(err)
+	}
+	if !satisfiable {
+		return nil
+	}
+	return s.model(trueVariables, fixed)
+}
+
+// HasArithmetic reports whether a term holds a comparison of integers.
+func (b *Builder) HasArithmetic(p Bool) bool { return b.facts[p.ID()].arithmetic }
+
+// Satisfiable finds which of the terms can hold together with the base, and
+// calls found with a model for each. It stops early if found returns false.
+func (s *Session) Satisfiable(base Bool, terms []Bool, found func(i int, m *Model) bool) {
+	var left []int
+	for i, p := range terms {
+		if p != False {
+			left = append(left, i)
+		}
+	}
+	for round := 0; len(left) > 0; round++ {
+		wanted := make([]Bool, len(left))
+		for j, i := range left {
+			wanted[j] = terms[i]
+		}
+		var m *Model
+		if round > 0 && len(left) > 2 { // a model of the disjunction may hold just one
+			m = s.solveMany(base, wanted)
+		}
+		if m == nil {
+			if m = s.Solve(s.And(base, s.Any(wanted))); m == nil {
+				return
+			}
+		}
+		rest := left[:0]
+		for _, i := range left {
+			if !m.Holds(terms[i]) {
+				rest = append(rest, i)
+			} else if !found(i, m) {
+				return
+			}
+		}
+		left = rest
+	}
+}
+
+// solveMany looks for a model of the base in which many of the terms hold.
+func (s *Session) solveMany(base Bool, terms []Bool) *Model {
+	var together []Bool
+	for _, i := range s.Compatible(base, terms) {
+		together = append(together, terms[i])
+	}
+	for ; len(together) > 1; together = together[:len(together)/2] {
+		if m := s.Solve(s.And(base, s.All(together))); m != nil {
+			return m
+		}
+	}
+	return nil
+}

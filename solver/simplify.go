@@ -1,0 +1,95 @@
+package solver
+
+// reduction is a goal with what it forces taken out of it.
+type reduction struct {
+	// goal is satisfiable exactly if the original is, and with fixed implies it.
+	goal  Bool
+	fixed []Bool // variables and negated variables
+	// objective equals the original one wherever goal and fixed hold.
+	objective Int
+}
+
+// maxRounds bounds simplification, each round of which costs the whole cone.
+const maxRounds = 8
+
+// reduce takes each conjunct of the goal as true inside the others, until nothing
+// more folds. That narrows intervals, and so settles comparisons, with no search.
+func (b *Builder) reduce(goal Bool, objective Int) reduction {
+	red := reduction{goal: goal, objective: objective}
+	for round, changed := 0, true; changed && round < maxRounds && red.goal.ID() != 0; round++ {
+		r := b.rewriter(b.AtMost)
+		var conjuncts []Bool
+		if !r.force(red.goal, &conjuncts, &red.fixed) {
+			return reduction{}
+		}
+		changed = false
+		for i, p := range conjuncts {
+			conjuncts[i] = r.rebuild(p)
+			changed = changed || conjuncts[i] != p
+		}
+		red.objective = r.integer(red.objective)
+		red.goal = b.All(conjuncts)
+	}
+	return red
+}
+
+// force assumes p and its conjuncts. It returns false if they contradict.
+func (r *rewriter) force(p Bool, conjuncts, variables *[]Bool) bool {
+	if value, ok := r.known(p); ok {
+		return value == True
+	}
+	r.assume(p)
+	if x, y, ok := r.conjuncts(p); ok && !p.Negated() {
+		return r.force(x, conjuncts, variables) && r.force(y, conjuncts, variables)
+	}
+	if r.nodes[p.ID()].Op == OpVar {
+		*variables = append(*variables, p)
+	} else {
+		*conjuncts = append(*conjuncts, p)
+	}
+	return true
+}
+
+// Compatible returns the indexes of the terms that it finds no plain contradiction
+// in, when each is added to the base and to those kept before it. They need not be
+// satisfiable together.
+func (b *Builder) Compatible(base Bool, terms []Bool) (kept []int) {
+	r := b.rewriter(nil)
+	var conjuncts, variables []Bool
+	if !r.force(base, &conjuncts, &variables) {
+		return nil
+	}
+	var agrees func(Bool) bool
+	seen := map[Bool]bool{}
+	agrees = func(p Bool) bool {
+		if value, ok := r.known(p); ok {
+			return value == True
+		}
+		x, y, isAnd := b.conjuncts(p)
+		if !isAnd {
+			return true
+		}
+		if p.Negated() {
+			vx, _ := r.known(x)
+			vy, _ := r.known(y)
+			return !r.isKnown(x) || !r.isKnown(y) || vx != True || vy != True
+		}
+		result, ok := seen[p]
+		if !ok {
+			result = agrees(x) && agrees(y)
+			seen[p] = result
+		}
+		return result
+	}
+	for i, p := range terms {
+		if agrees(p) && r.force(p, &conjuncts, &variables) {
+			kept = append(kept, i)
+		}
+	}
+	return kept
+}
+
+func (r *rewriter) isKnown(p Bool) bool {
+	_, ok := r.known(p)
+	return ok
+}
