@@ -1,0 +1,109 @@
+package encode
+
+import "archlang/solver"
+
+// A branch that is cut short still has a whole run, in the formula as in package
+// interp; the trace keeps only a prefix of it. Each event that can be cut has a
+// variable that drops it and all that follow it. isCut alone knows why a branch
+// is cut, so another reason (a race, a deadline on a block) would be a case there.
+
+// cut memoises the terms of one block.
+type cut struct {
+	isCut, alive, survives Bool
+	diedEarlier            func(part int) Bool // of an anyOrder block
+}
+
+func (e *Encoding) cutOf(b *block) *cut {
+	if e.cuts == nil {
+		e.cuts = map[*block]*cut{}
+	}
+	if e.cuts[b] == nil {
+		e.cuts[b] = &cut{isCut: unknown, alive: unknown, survives: unknown}
+	}
+	return e.cuts[b]
+}
+
+// isCut says where a block that is reached may stop anywhere.
+func (e *Encoding) isCut(b *block) Bool {
+	p := b.parent
+	if p == nil || !e.hasCut {
+		return solver.False
+	}
+	c := e.cutOf(b)
+	if c.isCut == unknown {
+		switch c.isCut = e.isCut(p); {
+		case p.kind == bothBlock && b == p.a:
+			c.isCut = e.Or(c.isCut, e.And(p.b.when(halted), p.cond.Not()))
+		case p.kind == bothBlock:
+			c.isCut = e.Or(c.isCut, p.cond)
+		}
+	}
+	return c.isCut
+}
+
+// survives says where no event of a block is dropped. A cut from inside the block
+// does not count: the block then halts, and nothing follows it.
+func (e *Encoding) survives(b *block) Bool {
+	if e.isCut(b) == solver.False {
+		return solver.True
+	}
+	c := e.cutOf(b)
+	if c.survives != unknown {
+		return c.survives
+	}
+	switch b.kind {
+	case emptyBlock:
+		c.survives = solver.True
+	case eventBlock:
+		if c.survives = solver.True; b.event.result != 0 {
+			c.survives = e.And(c.isCut, e.Var()).Not()
+		}
+	case thenBlock:
+		c.survives = e.And(e.survives(b.a), e.Or(b.cond.Not(), e.survives(b.b)))
+	case eitherBlock:
+		c.survives = e.If(b.cond, e.survives(b.a), e.survives(b.b))
+	case bothBlock, mixBlock:
+		c.survives = e.And(e.survives(b.a), e.survives(b.b))
+	default:
+		c.survives = e.survives(b.a)
+	}
+	return c.survives
+}
+
+// alive says where no event before a block that is reached is dropped.
+func (e *Encoding) alive(b *block) Bool {
+	if e.isCut(b) == solver.False {
+		return solver.True
+	}
+	c, p := e.cutOf(b), b.parent
+	if c.alive == unknown {
+		switch c.alive = e.alive(p); {
+		case p.kind == thenBlock && b == p.b:
+			c.alive = e.And(c.alive, e.survives(p.a))
+		case p.kind == mixBlock && b.kind != mixBlock:
+			c.alive = e.And(c.alive, e.diedEarlier(b).Not())
+		}
+	}
+	return c.alive
+}
+
+func (e *Encoding) diedEarlier(part *block) Bool {
+	whole := part.parent
+	for whole.kind == mixBlock {
+		whole = whole.parent
+	}
+	c, index := e.cutOf(whole), 0
+	dies := make([]Bool, len(whole.order.parts))
+	for i, other := range whole.order.parts {
+		if dies[i] = e.survives(other).Not(); other == part {
+			index = i
+		}
+	}
+	if c.diedEarlier == nil {
+		c.diedEarlier = e.earlier(whole.order, dies, false)
+	}
+	return c.diedEarlier(index)
+}
+
+// kept says where all of a block that is reached is in the trace.
+func (e *Encoding) kept(b *block) Bool { return e.And(e.alive(b), e.survives(b)) }

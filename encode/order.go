@@ -1,0 +1,108 @@
+package encode
+
+import (
+	"archlang/lang/model"
+	"archlang/solver"
+)
+
+// `B only after A` and `B leads to A` are one problem, read forward or backward:
+// each B needs an A that earlier steps supply. The worst interleaving runs a B as
+// soon as the partial order allows, so only that order matters.
+
+// breaksOrder says where some interleaving has a Ref without its Other.
+func (e *Encoding) breaksOrder(c *model.Check) Bool {
+	needs, supplies := e.matcher(c.Ref), e.matcher(c.Other)
+	leaves, backward := e.leavesOf(c.Ref, c.Other), c.Kind == model.LeadsToCheck
+	if !c.Paired {
+		return summarize(e, e.supplying(needs, supplies, backward), leaves).lacks
+	}
+	return e.AtLeast(summarize(e, e.pairing(needs, supplies, backward), leaves).peak, 1)
+}
+
+// supply says whether a block has an A, and whether it has a B with no A of the
+// same block before it.
+type supply struct{ has, lacks Bool }
+
+func (e *Encoding) supplying(needs, supplies func(*block, class) Bool, backward bool) algebra[supply] {
+	return algebra[supply]{
+		leaf: func(b *block, c class) supply { return supply{supplies(b, c), needs(b, c)} },
+		sequence: func(x, y supply) supply {
+			if backward {
+				x, y = y, x
+			}
+			return supply{e.Or(x.has, y.has), e.Or(x.lacks, e.And(y.lacks, x.has.Not()))}
+		},
+		parallel: func(x, y supply) supply { return supply{e.Or(x.has, y.has), e.Or(x.lacks, y.lacks)} },
+		pick:     func(c Bool, x, y supply) supply { return supply{e.If(c, x.has, y.has), e.If(c, x.lacks, y.lacks)} },
+		inOrder: func(o *ordering, parts []supply) supply {
+			has, lacks := make([]Bool, len(parts)), make([]Bool, len(parts))
+			for i, part := range parts {
+				has[i] = part.has
+			}
+			supplied := e.earlier(o, has, backward)
+			for i, part := range parts {
+				if part.lacks != solver.False {
+					lacks[i] = e.And(part.lacks, supplied(i).Not())
+				}
+			}
+			return supply{e.Any(has), e.Any(lacks)}
+		},
+	}
+}
+
+// debt counts the Bs of a block less its As.
+type debt struct {
+	// net is the count at the end, and high the most that it can be between events.
+	net, high Int
+	// peak is the most that it can be at all. An event that is both a B and an A
+	// raises it for a moment, which only one branch can be in at a time.
+	peak Int
+}
+
+func (e *Encoding) pairing(needs, supplies func(*block, class) Bool, backward bool) algebra[debt] {
+	return algebra[debt]{
+		leaf: func(b *block, c class) debt {
+			owes, pays := needs(b, c), supplies(b, c)
+			net := e.Add(e.Count(owes), e.Choose(pays, solver.Const(-1), Int{}))
+			return debt{net, e.Count(e.And(owes, pays.Not())), e.Count(owes)}
+		},
+		sequence: func(x, y debt) debt {
+			if backward {
+				x, y = y, x
+			}
+			after := func(first, second Int) Int {
+				if second == (Int{}) { // x.net is never above first
+					return first
+				}
+				return e.Max(first, e.Add(x.net, second))
+			}
+			return debt{e.Add(x.net, y.net), after(x.high, y.high), after(x.peak, y.peak)}
+		},
+		parallel: func(x, y debt) debt {
+			return debt{e.Add(x.net, y.net), e.Add(x.high, y.high), e.Max(e.Add(x.peak, y.high), e.Add(x.high, y.peak))}
+		},
+		pick: func(c Bool, x, y debt) debt {
+			return debt{e.Choose(c, x.net, y.net), e.Choose(c, x.high, y.high), e.Choose(c, x.peak, y.peak)}
+		},
+		inOrder: func(o *ordering, parts []debt) debt { return e.debtInOrder(o, parts, backward) },
+	}
+}
+
+func (e *Encoding) debtInOrder(o *ordering, parts []debt, backward bool) debt {
+	var nets, highs, peaks []Int
+	for i, part := range parts {
+		if nets = append(nets, part.net); part.peak == (Int{}) {
+			continue
+		}
+		var earlier []Int
+		for j, other := range parts {
+			if j != i && other.net != (Int{}) {
+				earlier = append(earlier, e.Choose(e.precedes(o, j, i)^solver.Truth(backward), other.net, Int{}))
+			}
+		}
+		before := e.Sum(earlier)
+		highs, peaks = append(highs, e.Add(before, part.high)), append(peaks, e.Add(before, part.peak))
+	}
+	most := func(terms []Int) Int { return e.Max(Int{}, solver.Balanced(terms, Int{}, e.Max)) }
+	return debt{e.Sum(nets), most(highs), most(peaks)}
+}

@@ -1,0 +1,188 @@
+package encode
+
+import (
+	"slices"
+
+	"archlang/lang/model"
+	"archlang/solver"
+)
+
+// alternative is a pin's value that decides a choice where a term holds. A nil
+// value leaves the choice to the model.
+type alternative struct {
+	when  Bool
+	value *model.Value
+}
+
+// meeting is one time that a run meets a choice point.
+type meeting struct {
+	step *model.Step
+	at   *block
+	// Exactly one of the alternatives holds.
+	alternatives []alternative
+	// used holds the values whose turn it is, for warnings of those that have none.
+	used         []alternative
+	takes, after Int
+}
+
+var unpinned = []alternative{{solver.True, nil}}
+
+// meet works out which values apply at a step, and moves the counters on.
+func (e *Encoding) meet(s *model.Step) meeting {
+	m := meeting{step: s, alternatives: unpinned, takes: solver.Const(int64(s.Takes)), after: solver.Const(int64(s.After))}
+	for _, pin := range slices.Backward(e.spec.PinsAt(s)) { // weakest first, so that each overrides
+		turns := e.turns(pin)
+		var deciding []alternative
+		undecided := solver.False
+		for _, turn := range turns {
+			if turn.value.Kind == model.DelayValue {
+				undecided = e.Or(undecided, turn.when)
+			} else {
+				deciding = append(deciding, turn)
+			}
+			if turn.value.Takes != nil {
+				m.takes = e.Choose(turn.when, solver.Const(int64(*turn.value.Takes)), m.takes)
+			}
+			if turn.value.After != nil {
+				m.after = e.Choose(turn.when, solver.Const(int64(*turn.value.After)), m.after)
+			}
+		}
+		if deciding != nil {
+			for _, weaker := range m.alternatives {
+				if when := e.And(undecided, weaker.when); when != solver.False {
+					deciding = append(deciding, alternative{when, weaker.value})
+				}
+			}
+			m.alternatives = deciding
+		}
+		// A value in a sequence keeps later ones in their turn even where it is overridden.
+		if v := &pin.Values[0]; pin.Counter >= 0 || v.Takes != nil || v.After != nil {
+			m.used = append(m.used, turns...)
+		}
+	}
+	return m
+}
+
+// turns returns the values of a pin whose turn it can be, and counts the meeting.
+func (e *Encoding) turns(pin *model.Pin) (turns []alternative) {
+	if pin.Counter < 0 {
+		return []alternative{{solver.True, &pin.Values[0]}}
+	}
+	count, last := e.Add(e.counters.base[pin.Counter], e.counters.own[pin.Counter]), int64(len(pin.Values)-1)
+	lo, hi := e.Bounds(count)
+	for n := min(lo, last); n <= min(hi, last); n++ {
+		when := e.AtLeast(count, n)
+		if n < last {
+			when = e.And(when, e.AtMost(count, n))
+		}
+		if when != solver.False {
+			turns = append(turns, alternative{when, &pin.Values[n]})
+		}
+	}
+	if lo < last { // past the last value, counting changes nothing
+		e.counters.own = slices.Clone(e.counters.own)
+		e.counters.own[pin.Counter] = e.counters.own[pin.Counter].Plus(1)
+	}
+	return turns
+}
+
+// met files a meeting under the block that starts with it.
+func (e *Encoding) met(m meeting, at *block) *block {
+	if m.at = at; !e.spec.Proof || len(e.spec.PinsAt(m.step)) > 0 {
+		e.meetings = append(e.meetings, m)
+	}
+	return at
+}
+
+// where says where the deciding value is of a kind. No pin at all counts as `any`.
+func (e *Encoding) where(m meeting, kind model.ValueKind) Bool {
+	result := solver.False
+	for _, alt := range m.alternatives {
+		if alt.value == nil && kind == model.AnyValue || alt.value != nil && alt.value.KindAt(m.step) == kind {
+			result = e.Or(result, alt.when)
+		}
+	}
+	return result
+}
+
+// freely returns a free choice where cond holds, and False elsewhere.
+func (e *Encoding) freely(cond Bool, vars *pool) Bool {
+	if cond == solver.False {
+		return cond
+	}
+	return e.And(cond, vars.take(e.Builder))
+}
+
+type sameKey struct {
+	value    *model.Value
+	isSelect bool
+}
+
+// sameAnswer returns, for a pin `same`, which of n answers holds for the whole run.
+func (e *Encoding) sameAnswer(m meeting, n int) []Bool {
+	key := sameKey{m.alternatives[0].value, m.step.Kind.IsSelect()}
+	if e.same == nil {
+		e.same = map[sameKey][]Bool{}
+	}
+	if e.same[key] == nil {
+		e.same[key] = e.oneOf(n, e.SharedVar)
+	}
+	return e.same[key]
+}
+
+// condition says where an `if` or `while` is answered yes.
+func (e *Encoding) condition(m meeting) Bool {
+	if e.where(m, model.SameValue) == solver.True {
+		return e.sameAnswer(m, 2)[1]
+	}
+	return e.Or(e.where(m, model.YesValue), e.freely(e.where(m, model.AnyValue), &e.choiceVars))
+}
+
+// cases says where the pins pick each case of a `select one`.
+func (e *Encoding) cases(m meeting) []Bool {
+	s := m.step
+	guards := make([]Bool, len(s.Arms))
+	if e.where(m, model.SameValue) == solver.True {
+		shared, first := e.sameAnswer(m, len(s.Arms)), e.spec.PinsAt(s)[0].FirstSelect()
+		for i, arm := range s.Arms {
+			guards[i] = shared[first.CaseNamed(arm.Name)]
+		}
+		return guards
+	}
+	for _, alt := range m.alternatives {
+		if alt.value != nil && alt.value.KindAt(s) == model.CasesValue {
+			i := alt.value.CasesAt(s)[0]
+			guards[i] = e.Or(guards[i], alt.when)
+		}
+	}
+	return guards
+}
+
+// failure says where a call fails, and then with what cause.
+func (e *Encoding) failure(m meeting) (fails Bool, cause Int) {
+	var open, certain Bool
+	for _, alt := range m.alternatives {
+		succeeds, causes := e.spec.CallOptions(m.step, alt.value)
+		if len(causes) == 0 {
+			continue
+		}
+		if these := e.anyCause(causes); open == solver.False && certain == solver.False {
+			cause = these
+		} else {
+			cause = e.Pick(alt.when, these, cause)
+		}
+		if succeeds {
+			open = e.Or(open, alt.when)
+		} else {
+			certain = e.Or(certain, alt.when)
+		}
+	}
+	return e.Or(certain, e.freely(open, &e.faultVars)), cause
+}
+
+func (e *Encoding) anyCause(causes []string) Int {
+	if len(causes) == 1 {
+		return e.causes.term(causes[0], true)
+	}
+	return e.Pick(e.choiceVar(), e.anyCause(causes[len(causes)/2:]), e.anyCause(causes[:len(causes)/2]))
+}

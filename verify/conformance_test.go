@@ -1,0 +1,73 @@
+package verify_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"testing"
+
+	"archlang/lang/model"
+	"archlang/verify"
+	"archlang/verify/result"
+)
+
+type expectedTest struct {
+	Process, Name    string
+	Verdict          result.Verdict
+	UnderConstrained *bool
+	Faults, Steps    *int
+}
+
+type expectedPackage struct {
+	Tests     []expectedTest
+	Processes []struct {
+		Name              string
+		Covered, Outcomes int
+	}
+}
+
+func TestConformance(t *testing.T) {
+	dirs, err := filepath.Glob("../testdata/conformance/*")
+	if err != nil || len(dirs) == 0 {
+		t.Fatalf("no conformance packages: %v", err)
+	}
+	for _, solver := range []string{"builtin", "z3", "cvc5", "auto"} {
+		for _, dir := range dirs {
+			t.Run(solver+"/"+filepath.Base(dir), func(t *testing.T) {
+				t.Parallel()
+				var want expectedPackage
+				if err := json.Unmarshal([]byte(read(t, filepath.Join(dir, "expected.json"))), &want); err != nil {
+					t.Fatal(err)
+				}
+				conform(t, checker(t, solver), resolve(t, read(t, filepath.Join(dir, "model.arch"))), want)
+			})
+		}
+	}
+}
+
+func conform(t *testing.T, c *verify.Checker, pkg *model.Package, want expectedPackage) {
+	if len(pkg.Tests) != len(want.Tests) || len(pkg.Processes) != len(want.Processes) {
+		t.Fatalf("%d tests and %d processes, want %d and %d", len(pkg.Tests), len(pkg.Processes), len(want.Tests), len(want.Processes))
+	}
+	results := map[*model.Process][]*result.Test{}
+	for i, test := range pkg.Tests {
+		got := c.Check(t.Context(), test)
+		results[test.Process] = append(results[test.Process], got)
+		if !want.Tests[i].matches(got) {
+			row, _ := json.Marshal(want.Tests[i])
+			t.Errorf("%s: got %s, want %s", test.FullName(), summary(got), row)
+		}
+	}
+	for i, p := range pkg.Processes {
+		got, w := verify.Coverage(p, results[p], true), want.Processes[i]
+		if got.Name != w.Name || got.Covered != w.Covered || got.Outcomes != w.Outcomes || len(got.Uncovered) != w.Outcomes-w.Covered {
+			t.Errorf("%s: covers %d of %d, want %+v; uncovered: %v", got.Name, got.Covered, got.Outcomes, w, got.Uncovered)
+		}
+	}
+}
+
+func (w expectedTest) matches(got *result.Test) bool {
+	c := got.Counterexample
+	return got.Process == w.Process && got.Name == w.Name && got.Verdict == w.Verdict && !got.Aborted &&
+		(w.UnderConstrained == nil || got.UnderConstrained == *w.UnderConstrained) &&
+		(c == nil) == (w.Faults == nil) && (c == nil || c.Minimal && c.Faults == *w.Faults && c.Steps == *w.Steps)
+}

@@ -1,0 +1,37 @@
+package verify
+
+import (
+	"archlang/lang/model"
+	"archlang/verify/result"
+)
+
+// Coverage sums up the results of a process's tests. With details, it lists each
+// outcome that is not covered.
+func Coverage(p *model.Process, tests []*result.Test, details bool) *result.Process {
+	r := &result.Process{Name: p.Name, Location: p.Span.Location(), Outcomes: len(p.Outcomes)}
+	r.Excerpt, r.Skipped = "", 0
+	covered := make([]bool, len(p.Outcomes))
+	for _, test := range tests {
+		if test.Verdict != result.Pass {
+			continue
+		}
+		r.Tested, r.Proved = true, r.Proved || test.Proof
+		for _, i := range test.Covers {
+			covered[i] = true
+		}
+	}
+	for i := range p.Outcomes {
+		if covered[i] {
+			r.Covered++
+		} else if details {
+			r.Uncovered = append(r.Uncovered, Outcome(p, i))
+		}
+	}
+	return r
+}
+
+// Outcome describes one outcome of a process.
+func Outcome(p *model.Process, index int) result.Outcome {
+	o := p.Outcomes[index]
+	return result.Outcome{Index: index, File: o.Span().Source.Name, Line: o.Span().Line(), Place: o.Place(), Way: o.Name(), Pin: p.CoveringPin(o)}
+}

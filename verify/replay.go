@@ -1,0 +1,54 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+
+	"archlang/encode"
+	"archlang/lang/interp"
+	"archlang/lang/model"
+	"archlang/solver"
+)
+
+var errDisagree = errors.New("internal error: the formula and the interpreter disagree")
+
+// Replay runs a witness through the interpreter, which checks each answer against
+// the pins and the schedule against the partial order.
+func Replay(spec *model.Spec, unroll int, w encode.Witness) (*interp.Trace, error) {
+	choices := w.Choices
+	run, err := interp.Execute(spec, interp.Options{Unroll: unroll}, func(q *interp.Question) (model.Answer, error) {
+		if len(choices) == 0 || choices[0].Step != q.Step {
+			return model.Answer{}, fmt.Errorf("there is no answer for `%s`", q.Step.Head())
+		}
+		answer := choices[0].Answer
+		choices = choices[1:]
+		// A witness has only the rounds and cases that started, where a pin has them all.
+		if forced, ok := q.Forced(); ok && (q.Step.Kind == model.Each || q.Step.Kind == model.SelectAny) {
+			return forced, nil
+		}
+		return answer, nil
+	})
+	if err == nil && len(choices) > 0 {
+		err = fmt.Errorf("`%s` is not met", choices[0].Step.Head())
+	}
+	var trace *interp.Trace
+	if err == nil {
+		trace, err = run.Schedule(w.Order, w.Stop)
+	}
+	if err == nil && !trace.Satisfies(spec.Given) {
+		err = errors.New("the trace does not satisfy `given`")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errDisagree, err)
+	}
+	return trace, nil
+}
+
+// replay returns the trace of a model, in the interleaving that is worst for a check.
+func (j *job) replay(m *solver.Model, worstFor *model.Check) *interp.Trace {
+	trace, err := Replay(j.spec, j.Unroll, j.encoding.Witness(m, worstFor))
+	if err != nil {
+		solver.Abandon(err)
+	}
+	return trace
+}

@@ -1,0 +1,179 @@
+// Package result holds what a run found, as plain data. The cache stores it, every
+// report is drawn from it, and its JSON form is that of `--format json`.
+//
+// It holds no timings, so that equal inputs give equal output.
+package result
+
+import (
+	"slices"
+
+	"archlang/lang/diag"
+)
+
+// Verdict is what a test comes to.
+type Verdict string
+
+// The verdicts. Only Pass is ever green.
+const (
+	Pass Verdict = "PASS"
+	Fail Verdict = "FAIL"
+	Open Verdict = "OPEN"
+)
+
+// Package is the result of one package.
+type Package struct {
+	Path   string `json:"path"`
+	Cached bool   `json:"cached"`
+	// Diagnostics holds an error if the package did not load.
+	Diagnostics []diag.Diagnostic `json:"diagnostics"`
+	Tests       []*Test           `json:"tests"`
+	Processes   []*Process        `json:"processes"`
+	Policies    []*Policy         `json:"policies"`
+	// PoliciesSkipped says why the package's policies were not judged, if they were not.
+	PoliciesSkipped string `json:"policiesSkipped,omitempty"`
+}
+
+// Test is the result of one test.
+type Test struct {
+	Process          string  `json:"process"`
+	Name             string  `json:"name"`
+	ID               string  `json:"id,omitempty"`
+	Verdict          Verdict `json:"verdict"`
+	UnderConstrained bool    `json:"underConstrained"`
+	Proof            bool    `json:"proof"`
+	// Aborted marks a test whose solver failed, or that met an internal error.
+	Aborted bool `json:"aborted,omitempty"`
+	diag.Location
+	// Problems says why the verdict is not PASS.
+	Problems []diag.Diagnostic `json:"problems,omitempty"`
+	Warnings []diag.Diagnostic `json:"warnings,omitempty"`
+	// Assumptions says what a passing proof rests on.
+	Assumptions    []string `json:"assumptions,omitempty"`
+	Counterexample *Trace   `json:"counterexample,omitempty"`
+	// Witnesses holds, on request, a trace for each `sometimes`, or else one trace
+	// of a passing test.
+	Witnesses []*Trace `json:"witnesses,omitempty"`
+
+	// Covers holds the outcomes that a passing test covers, as indexes of its
+	// process's outcomes.
+	Covers []int `json:"-"`
+}
+
+// Process is the coverage of one process.
+type Process struct {
+	Name string `json:"name"`
+	diag.Location
+	Covered   int       `json:"covered"`
+	Outcomes  int       `json:"outcomes"`
+	Tested    bool      `json:"tested"`
+	Proved    bool      `json:"proved"`
+	Uncovered []Outcome `json:"uncovered,omitempty"`
+}
+
+// Outcome is one way that one place can go.
+type Outcome struct {
+	// Index is its number among the outcomes of its process.
+	Index int    `json:"index"`
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+	// Place is the choice point, as in `if "fragile"`, and Way what it does.
+	Place string `json:"place"`
+	Way   string `json:"outcome"`
+	// Pin would cover it in a scenario that gets there. It may be empty.
+	Pin string `json:"pin,omitempty"`
+}
+
+// Policy is the result of one policy.
+type Policy struct {
+	Name string `json:"name"`
+	diag.Location
+	Violations []Violation `json:"violations"`
+}
+
+// Violation is a process that breaks a rule. The diagnostic is at the clause that failed.
+type Violation struct {
+	Process string `json:"process"`
+	Clause  string `json:"clause"`
+	Actual  string `json:"actual"`
+	diag.Diagnostic
+}
+
+// NewPackage returns an empty result whose lists are [] in JSON, not null.
+func NewPackage(path string) *Package {
+	return &Package{Path: path, Diagnostics: []diag.Diagnostic{}, Tests: []*Test{}, Processes: []*Process{}, Policies: []*Policy{}}
+}
+
+// FullName is `Process/test name`.
+func (t *Test) FullName() string { return t.Process + "/" + t.Name }
+
+// Percent returns the coverage, unrounded.
+func (p *Process) Percent() float64 {
+	switch {
+	case p.Outcomes > 0:
+		return float64(100*p.Covered) / float64(p.Outcomes)
+	case p.Tested:
+		return 100
+	}
+	return 0
+}
+
+// Loaded reports whether the package had no error that stops it.
+func (p *Package) Loaded() bool { return !diag.HasErrors(p.Diagnostics) }
+
+// Passed reports whether the package loaded, every test passed and every policy holds.
+func (p *Package) Passed() bool {
+	return p.Loaded() &&
+		!slices.ContainsFunc(p.Tests, func(t *Test) bool { return t.Verdict != Pass }) &&
+		!slices.ContainsFunc(p.Policies, func(policy *Policy) bool { return len(policy.Violations) > 0 })
+}
+
+// Tally counts what some packages came to.
+type Tally struct {
+	Passed, Failed, Open int
+	// Aborted counts the open tests whose solver failed.
+	Aborted              int
+	Unloaded             int
+	Violations, Warnings int
+	Covered, Outcomes    int
+}
+
+// Count tallies packages.
+func Count(packages ...*Package) (t Tally) {
+	for _, p := range packages {
+		if !p.Loaded() {
+			t.Unloaded++
+		}
+		for _, d := range p.Diagnostics {
+			if d.Severity == diag.Warning {
+				t.Warnings++
+			}
+		}
+		for _, test := range p.Tests {
+			t.add(test)
+		}
+		for _, policy := range p.Policies {
+			t.Violations += len(policy.Violations)
+		}
+		for _, process := range p.Processes {
+			t.Covered, t.Outcomes = t.Covered+process.Covered, t.Outcomes+process.Outcomes
+		}
+	}
+	return t
+}
+
+func (t *Tally) add(test *Test) {
+	switch t.Warnings += len(test.Warnings); test.Verdict {
+	case Pass:
+		t.Passed++
+	case Fail:
+		t.Failed++
+	default:
+		t.Open++
+	}
+	if test.Aborted {
+		t.Aborted++
+	}
+}
+
+// Tests returns the number of tests.
+func (t Tally) Tests() int { return t.Passed + t.Failed + t.Open }

@@ -1,0 +1,63 @@
+package result
+
+// Trace is a counterexample or a witness, as a story.
+type Trace struct {
+	Faults int `json:"faults"`
+	Steps  int `json:"steps"`
+	// Minimal is false where time ran out before a smaller trace was ruled out.
+	Minimal bool `json:"minimal"`
+	// Check is the `sometimes` that a witness is for.
+	Check string `json:"check,omitempty"`
+	// When is the source text of a block that replays the trace.
+	When  string `json:"when"`
+	Lines []Line `json:"trace"`
+	// Ending is spelt as a check, as in `fail "declined"`.
+	Ending string `json:"ending"`
+}
+
+// LineKind is the sort of thing that a line of a story tells.
+type LineKind string
+
+// The kinds of line. The first three are events.
+const (
+	Call     LineKind = "call"
+	Arrival  LineKind = "arrival"
+	Deadline LineKind = "deadline"
+	Choice   LineKind = "choice" // an answer at a condition, select or loop
+	Note     LineKind = "note"   // a catch, a retry, a rollback, a timer or a terminator
+	Gap      LineKind = "gap"    // stands for the lines that Fold leaves out
+)
+
+// Line is one line of a story.
+type Line struct {
+	Kind LineKind `json:"kind"`
+	// Number counts the calls and arrivals from 1.
+	Number int    `json:"step,omitempty"`
+	Caller string `json:"caller,omitempty"`
+	Callee string `json:"callee,omitempty"`
+	// Text is the outcome of an event, or all that any other line says.
+	Text  string `json:"text"`
+	Fault bool   `json:"fault,omitempty"`
+	// Branch is "2" in the second branch of a `parallel`, and "2.1" in one inside it.
+	Branch   string `json:"branch,omitempty"`
+	Rollback bool   `json:"rollback,omitempty"`
+	// Clocks is what the clocks that matter read after the line.
+	Clocks string `json:"clocks,omitempty"`
+	// Blamed marks an event that a broken check points at.
+	Blamed bool   `json:"blamed,omitempty"`
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	// Place is the index of the step in its process, for the flow view.
+	Place int `json:"place"`
+}
+
+// IsEvent reports whether the line is a call, an arrival or a deadline passing.
+func (l Line) IsEvent() bool { return l.Kind == Call || l.Kind == Arrival || l.Kind == Deadline }
+
+// Subject is `Caller > Callee`, or the callee alone.
+func (l Line) Subject() string {
+	if l.Caller == "" {
+		return l.Callee
+	}
+	return l.Caller + " > " + l.Callee
+}

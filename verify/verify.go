@@ -1,0 +1,231 @@
+// Package verify turns one test into queries, and their answers into a verdict.
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"archlang/encode"
+	"archlang/lang/diag"
+	"archlang/lang/interp"
+	"archlang/lang/model"
+	"archlang/solver"
+	"archlang/verify/result"
+)
+
+// The defaults of Options.
+const (
+	DefaultUnroll  = 3
+	DefaultTimeout = 30 * time.Second
+)
+
+// Options adjust how tests are checked.
+type Options struct {
+	// Unroll is the least number of rounds that an open loop is searched for.
+	Unroll int
+	// Timeout is the time for one test.
+	Timeout time.Duration
+	// Witnesses asks for the traces of tests that pass.
+	Witnesses bool
+}
+
+// Checker checks one test at a time.
+type Checker struct {
+	Options
+	Backend solver.Backend
+	// Observe, if set, is told of each query and its answer.
+	Observe func(b *solver.Builder, goal solver.Bool, satisfiable bool)
+}
+
+// job is the checking of one test.
+type job struct {
+	*solver.Session
+	Options
+	ctx      context.Context // without the test's deadline
+	test     *model.Test
+	spec     *model.Spec
+	encoding *encode.Encoding
+	// traces says where a run ends and satisfies `given`.
+	traces solver.Bool
+	result *result.Test
+}
+
+// Check gives a test its verdict. The verdict is PASS only if every query was answered.
+func (c *Checker) Check(ctx context.Context, test *model.Test) *result.Test {
+	spec, faults := test.Bind()
+	r := &result.Test{Process: test.Process.Name, Name: test.Name, ID: test.ID, Proof: spec.Proof, Location: test.Span.Location()}
+	if r.Excerpt, r.Skipped = "", 0; len(faults) > 0 {
+		r.Verdict, r.Problems = result.Fail, diag.Sorted(faults)
+		return r
+	}
+	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	j := &job{Session: solver.NewSession(limited, c.Backend), Options: c.Options, ctx: ctx, test: test, spec: spec, result: r}
+	if c.Observe != nil {
+		j.Observe = func(goal solver.Bool, satisfiable bool) { c.Observe(j.Builder, goal, satisfiable) }
+	}
+	if err := solver.Guard(j.run); err != nil {
+		j.giveUp(err)
+	}
+	return r
+}
+
+// run follows the table of verdicts, whose first row that applies decides.
+func (j *job) run() error {
+	j.encoding = encode.New(j.Builder, j.spec, j.Unroll)
+	j.traces = j.encoding.Ends()
+	for _, check := range j.spec.Given {
+		j.traces = j.And(j.traces, j.encoding.Holds(check))
+	}
+	j.warnOfUnsettled()
+	if j.refute() || j.findOpenLoops() {
+		return nil
+	}
+	some := j.Solve(j.traces)
+	if some == nil {
+		j.reportNoTrace()
+		return nil
+	}
+	if !j.witness(some) {
+		return nil
+	}
+	j.warnOfUnusedPins()
+	j.warnOfVacuousChecks()
+	j.cover()
+	if j.spec.Proof {
+		j.result.Assumptions = j.assumptions()
+	}
+	j.result.Verdict = result.Pass
+	return nil
+}
+
+func (j *job) problem(verdict result.Verdict, d diag.Diagnostic) {
+	j.result.Verdict, j.result.Problems = verdict, append(j.result.Problems, d)
+}
+
+// giveUp records why the work stopped. A failure that was already replayed stands.
+func (j *job) giveUp(err error) {
+	var d diag.Diagnostic
+	limit, isLimit := errors.AsType[*solver.LimitError](err)
+	switch at := j.test.Span; {
+	case isLimit:
+		d = diag.Errorf(at, "not decided: %v", limit).WithHint("pin more of its choices, or lower its `max` and `retry` numbers")
+	case errors.Is(err, interp.ErrTooLong):
+		d = diag.Errorf(at, "not decided: %v", interp.ErrTooLong)
+	case errors.Is(err, context.DeadlineExceeded):
+		d = diag.Errorf(at, "not decided: the time limit of %v was reached", j.Timeout).WithHint("raise it with --timeout, or pin more of the test's choices")
+	case errors.Is(err, context.Canceled):
+		d, j.result.Aborted = diag.Errorf(at, "not decided: the run was interrupted"), true
+	case errors.Is(err, errDisagree):
+		d, j.result.Aborted = diag.Errorf(at, "not decided: %v", err).WithHint("this is a fault in archlang; please report it with the model"), true
+	default:
+		d, j.result.Aborted = diag.Errorf(at, "not decided: %v", err).WithHint("--solver builtin needs no other program"), true
+	}
+	if j.result.Verdict != result.Fail {
+		j.result.Covers = nil
+		j.problem(result.Open, d)
+	} else if j.result.Aborted {
+		j.problem(result.Fail, d)
+	}
+}
+
+// mostListed bounds the places that one message lists, and the queries that find them.
+const mostListed = 10
+
+// firstFew returns the first few items, in the order given, whose terms can hold.
+func firstFew[T any](j *job, base solver.Bool, items []T, terms []solver.Bool) (found []T, more bool) {
+	var indexes []int
+	j.Satisfiable(base, terms, func(i int, _ *solver.Model) bool {
+		indexes = append(indexes, i)
+		return len(indexes) <= mostListed
+	})
+	slices.Sort(indexes)
+	for _, i := range indexes[:min(len(indexes), mostListed)] {
+		found = append(found, items[i])
+	}
+	return found, len(indexes) > mostListed
+}
+
+func (j *job) findOpenLoops() bool {
+	loops, terms := j.encoding.OpenLoops()
+	loops, _ = firstFew(j, solver.True, loops, terms)
+	for _, loop := range loops {
+		bound := "give it a `max`"
+		if loop.Kind == model.Retry {
+			bound = "give it a number of attempts"
+		}
+		if pin := j.spec.Process.ClosingPin(loop); pin != "" {
+			bound = fmt.Sprintf("close it with a pin such as `%s`, or %s", pin, bound)
+		}
+		j.problem(result.Open, diag.Errorf(loop.Span, "`%s` can repeat without limit; no check breaks in its first %s",
+			loop.Head(), result.Plural(j.spec.Rounds(loop, j.Unroll), "round")).WithHint(bound))
+	}
+	return len(loops) > 0
+}
+
+// reportNoTrace blames the first check of `given` that leaves no trace.
+func (j *job) reportNoTrace() {
+	traces := j.encoding.Ends()
+	for i, check := range j.spec.Given {
+		if traces = j.And(traces, j.encoding.Holds(check)); j.Solve(traces) == nil {
+			hint := "no trace that the pins allow makes this true"
+			if i > 0 {
+				hint += ", together with the checks before it"
+			}
+			j.problem(result.Fail, diag.Errorf(check.Span, "no trace satisfies `given`, so the test would prove nothing").WithHint(hint))
+			return
+		}
+	}
+	solver.Abandon(fmt.Errorf("%w: no loop is open, and yet no run ends", errDisagree))
+}
+
+// witness finds a trace for each `sometimes`, and reports whether all have one.
+func (j *job) witness(some *solver.Model) bool {
+	for _, check := range j.spec.Then {
+		if !check.Sometimes {
+			continue
+		}
+		holds := j.encoding.Holds(check)
+		m := j.Solve(j.And(j.traces, holds))
+		if m == nil {
+			j.problem(result.Fail, diag.Errorf(check.Span, "this is true of no trace"))
+			continue
+		}
+		minimal := j.Witnesses && j.shrink(holds, &m)
+		trace := j.replay(m, nil)
+		if !trace.Judge(check).Holds {
+			solver.Abandon(fmt.Errorf("%w: the witness of `%s` is none", errDisagree, check.Span.Text()))
+		}
+		if j.Witnesses {
+			story := Tell(trace, trace.Judge(check).Blame, j.clocks())
+			story.Check, story.Minimal = check.Span.Text(), minimal
+			j.result.Witnesses = append(j.result.Witnesses, story)
+		}
+	}
+	if j.Witnesses && j.result.Witnesses == nil && j.result.Problems == nil {
+		j.result.Witnesses = []*result.Trace{Tell(j.replay(some, nil), nil, j.clocks())}
+	}
+	return j.result.Problems == nil
+}
+
+// clocks returns the clocks that the test has budgets on.
+func (j *job) clocks() (clocks []model.Clock) {
+	for _, check := range j.spec.Then {
+		if check.Kind == model.TimeCheck && !slices.Contains(clocks, check.Clock) {
+			clocks = append(clocks, check.Clock)
+		}
+	}
+	return clocks
+}
+
+func (j *job) cover() {
+	outcomes, terms := j.encoding.Outcomes(j.spec.Pinned().Covers)
+	j.Satisfiable(j.traces, terms, func(i int, _ *solver.Model) bool {
+		j.result.Covers = append(j.result.Covers, outcomes[i])
+		return true
+	})
+	slices.Sort(j.result.Covers)
+}
