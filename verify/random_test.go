@@ -1,0 +1,111 @@
+package verify_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"archlang/internal/randmodel"
+	"archlang/lang/model"
+	"archlang/verify"
+	"archlang/verify/result"
+)
+
+var (
+	randomCases = flag.Int("cases", 8000, "how many random tests to compare with brute force")
+	firstSeed   = flag.Uint64("seed", 1, "the seed of the first random process")
+)
+
+const (
+	testsPerProcess = 8
+	oracleBudget    = 4000
+)
+
+func TestAgainstBruteForce(t *testing.T) {
+	var seeds, compared, tooLarge atomic.Int64
+	var verdicts [3]atomic.Int64
+	t.Run("workers", func(t *testing.T) {
+		for worker := range 2 {
+			t.Run(fmt.Sprint(worker), func(t *testing.T) {
+				t.Parallel()
+				c := checker(t, "builtin")
+				for compared.Load() < int64(*randomCases) && !t.Failed() {
+					seed := *firstSeed + uint64(seeds.Add(1)-1)
+					g := randmodel.New(seed)
+					text := g.Process(3 + g.IntN(10))
+					c.Unroll = 1 + g.IntN(3)
+					process := resolve(t, text).Processes[0]
+					for range testsPerProcess {
+						verdict, err := compare(t, c, process, g.Test(fmt.Sprint("seed ", seed)))
+						if errors.Is(err, errTooMany) {
+							tooLarge.Add(1)
+						} else if verdict != "" {
+							compared.Add(1)
+							verdicts[slices.Index([]result.Verdict{result.Pass, result.Fail, result.Open}, verdict)].Add(1)
+						}
+					}
+				}
+			})
+		}
+	})
+	t.Logf("compared %d tests (%d PASS, %d FAIL, %d OPEN); %d more were too large to list",
+		compared.Load(), verdicts[0].Load(), verdicts[1].Load(), verdicts[2].Load(), tooLarge.Load())
+	for i := range verdicts {
+		if !t.Failed() && verdicts[i].Load() < compared.Load()/50 {
+			t.Errorf("the generator hardly ever gives verdict %d", i)
+		}
+	}
+}
+
+// compare checks one test both ways. It returns no verdict for a faulty test.
+func compare(t *testing.T, c *verify.Checker, process *model.Process, text string) (result.Verdict, error) {
+	t.Helper()
+	test, err := process.ParseTest(text)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	spec, faults := test.Bind()
+	if len(faults) > 0 {
+		return "", nil
+	}
+	got, source := c.Check(t.Context(), test), fmt.Sprintf("// --unroll %d\n%s%s", c.Unroll, process.Span.Source.Text, text)
+	if got.Aborted {
+		t.Errorf("%s\n%s", summary(got), source)
+	}
+	if got.Counterexample != nil {
+		pasted := regexp.MustCompile(`when \{.*\}`).ReplaceAllLiteralString(text, got.Counterexample.When)
+		if problem := replays(t, c, process, pasted, got.Counterexample); problem != "" {
+			t.Errorf("the when block does not replay: %s\n%s%s", problem, source, pasted)
+		}
+	}
+	want, err := bruteForce(spec, c.Unroll, oracleBudget)
+	if err != nil {
+		return "", err
+	}
+	if summary(got) != summary(want) || !slices.Equal(got.Covers, want.Covers) {
+		t.Errorf("got %s covering %v, want %s covering %v\n%s", summary(got), got.Covers, summary(want), want.Covers, source)
+	}
+	return got.Verdict, nil
+}
+
+// replays says what is wrong, if a test with a counterexample's pins does not fail as it did.
+func replays(t *testing.T, c *verify.Checker, process *model.Process, text string, want *result.Trace) string {
+	test, err := process.ParseTest(text)
+	if err != nil {
+		return err.Error()
+	}
+	switch got := c.Check(t.Context(), test); {
+	case len(got.Problems) > 0 && strings.Contains(got.Problems[0].Message, "names the cause"):
+		// A check has a cause that only the replaced pins named.
+	case got.Counterexample == nil || got.UnderConstrained:
+		return fmt.Sprint(summary(got), got.Problems)
+	case got.Counterexample.Faults != want.Faults || got.Counterexample.Steps != want.Steps:
+		return summary(got)
+	}
+	return ""
+}
