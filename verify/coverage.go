@@ -8,8 +8,7 @@ import (
 // Coverage sums up the results of a process's tests. With details, it lists each
 // outcome that is not covered.
 func Coverage(p *model.Process, tests []*result.Test, details bool) *result.Process {
-	r := &result.Process{Name: p.Name, Location: p.Span.Location(), Outcomes: len(p.Outcomes)}
-	r.Excerpt, r.Skipped = "", 0
+	r := &result.Process{Name: p.Name, Location: p.Span.Location().Bare(), Outcomes: len(p.Outcomes)}
 	covered := make([]bool, len(p.Outcomes))
 	for _, test := range tests {
 		if test.Verdict != result.Pass {

@@ -53,11 +53,16 @@ type job struct {
 	result *result.Test
 }
 
+// Describe returns the result of a test that has not been checked.
+func Describe(test *model.Test) *result.Test {
+	return &result.Test{Process: test.Process.Name, Name: test.Name, ID: test.ID, Location: test.Span.Location().Bare()}
+}
+
 // Check gives a test its verdict. The verdict is PASS only if every query was answered.
 func (c *Checker) Check(ctx context.Context, test *model.Test) *result.Test {
 	spec, faults := test.Bind()
-	r := &result.Test{Process: test.Process.Name, Name: test.Name, ID: test.ID, Proof: spec.Proof, Location: test.Span.Location()}
-	if r.Excerpt, r.Skipped = "", 0; len(faults) > 0 {
+	r := Describe(test)
+	if r.Proof = spec.Proof; len(faults) > 0 {
 		r.Verdict, r.Problems = result.Fail, diag.Sorted(faults)
 		return r
 	}

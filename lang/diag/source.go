@@ -98,3 +98,6 @@ func (l Location) Position() string {
 	}
 	return fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column)
 }
+
+// Bare returns the location without any of the source text.
+func (l Location) Bare() Location { return Location{File: l.File, Line: l.Line, Column: l.Column} }

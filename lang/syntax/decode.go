@@ -35,7 +35,7 @@ func Decode(name string, data []byte) (*diag.Source, []diag.Diagnostic) {
 	}
 	problem := diag.Errorf(source.Span(rangeOf(bad, bad)), "the file is not valid text here").
 		WithHint("save it as UTF-8, or as UTF-16 with a byte order mark")
-	problem.Excerpt, problem.Skipped = "", 0
+	problem.Location = problem.Bare()
 	return nil, []diag.Diagnostic{problem}
 }
 

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/alecthomas/participle/v2"
@@ -55,7 +56,29 @@ type clause struct {
 	Tested   bool      `parser:"| '@' ( @'tested'"`
 	Proved   bool      `parser:"      | @'proved'"`
 	Op       Op        `parser:"      | 'testCoverage' @@"`
-	Percent  string    `parser:"        @Numeral '%'? )"`
+	Percent  *Percent  `parser:"        @@ '%'? )"`
+}
+
+// Percent is a number that may have a fraction, held exactly.
+type Percent struct{ Value *big.Rat }
+
+// Parse implements participle.Parseable.
+func (p *Percent) Parse(lex *lexer.PeekingLexer) error {
+	const mostDigits = 32
+	t := lex.Peek()
+	if t.Type != numberToken || len(t.Value) > mostDigits {
+		return participle.NextMatch
+	}
+	if p.Value, _ = new(big.Rat).SetString(lex.Next().Value); p.Value == nil {
+		return expected(t, "a number")
+	}
+	return nil
+}
+
+// Range returns the text of the selector.
+func (s *Selector) Range() diag.Range {
+	last := s.Alternatives[len(s.Alternatives)-1].Clauses
+	return diag.Range{Start: s.Alternatives[0].Clauses[0].Start, End: last[len(last)-1].End}
 }
 
 var (

@@ -5,6 +5,8 @@
 package result
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 
 	"archlang/lang/diag"
@@ -38,7 +40,7 @@ type Test struct {
 	Process          string  `json:"process"`
 	Name             string  `json:"name"`
 	ID               string  `json:"id,omitempty"`
-	Verdict          Verdict `json:"verdict"`
+	Verdict          Verdict `json:"verdict,omitempty"`
 	UnderConstrained bool    `json:"underConstrained"`
 	Proof            bool    `json:"proof"`
 	// Aborted marks a test whose solver failed, or that met an internal error.
@@ -68,6 +70,8 @@ type Process struct {
 	Tested    bool      `json:"tested"`
 	Proved    bool      `json:"proved"`
 	Uncovered []Outcome `json:"uncovered,omitempty"`
+	// Drawing is the flow view's picture of the process, on request.
+	Drawing json.RawMessage `json:"drawing,omitempty"`
 }
 
 // Outcome is one way that one place can go.
@@ -115,6 +119,16 @@ func (p *Process) Percent() float64 {
 		return 100
 	}
 	return 0
+}
+
+// Share spells the coverage, as in "46.1% (6 of 13 outcomes)". It rounds down, so
+// that a figure which misses a bar never seems to reach it.
+func (p *Process) Share() string {
+	tenths := int(p.Percent()) * 10
+	if p.Outcomes > 0 {
+		tenths = 1000 * p.Covered / p.Outcomes
+	}
+	return fmt.Sprintf("%g%% (%d of %s)", float64(tenths)/10, p.Covered, Plural(p.Outcomes, "outcome"))
 }
 
 // Loaded reports whether the package had no error that stops it.

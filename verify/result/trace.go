@@ -1,5 +1,10 @@
 package result
 
+import (
+	"cmp"
+	"strings"
+)
+
 // Trace is a counterexample or a witness, as a story.
 type Trace struct {
 	Faults int `json:"faults"`
@@ -60,4 +65,15 @@ func (l Line) Subject() string {
 		return l.Callee
 	}
 	return l.Caller + " > " + l.Callee
+}
+
+// From returns who makes the call, or waits: its caller, or else the process.
+func (l Line) From(process string) string { return cmp.Or(l.Caller, process) }
+
+// Service splits the callee at its last dot. A callee with none is both.
+func (l Line) Service() (service, operation string) {
+	if i := strings.LastIndexByte(l.Callee, '.'); i > 0 && i+1 < len(l.Callee) {
+		return l.Callee[:i], l.Callee[i+1:]
+	}
+	return l.Callee, l.Callee
 }

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"archlang/lang/load"
+	"archlang/report"
+	"archlang/verify/result"
+	"archlang/verify/suite"
+)
+
+// output writes a command's results in the format that its flags ask for.
+type output struct {
+	report.Text
+	// format is "text", "json", "github", or "events" for --json.
+	format string
+	paths  report.Paths
+
+	mutex        sync.Mutex // the progress line shares the terminal
+	showProgress bool
+	err          error
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+
+func newOutput(c *cli.Context) (*output, error) {
+	o := &output{format: cmp.Or(c.String("format"), "text"), paths: report.FindPaths(), Text: report.Text{
+		Colour:  isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
+		Verbose: c.Bool("v"), Coverage: c.Bool("coverage"), Strict: c.Bool("strict"),
+	}}
+	switch {
+	case !slices.Contains([]string{"text", "json", "github"}, o.format):
+		return nil, fmt.Errorf("there is no format %q; choose text, json or github", o.format)
+	case c.Bool("json") && o.format != "text":
+		return nil, errors.New("--json and --format cannot both be given")
+	case c.Bool("json"):
+		o.format = "events"
+	}
+	return o, nil
+}
+
+// print writes to standard output, and reports whether that still works.
+func (o *output) print(text string) bool {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.eraseProgress()
+	if o.err == nil && text != "" {
+		if _, err := io.WriteString(os.Stdout, text); err != nil {
+			o.err = fmt.Errorf("the results cannot be written: %w", err)
+		}
+	}
+	return o.err == nil
+}
+
+// printPackage writes a package's result, in the formats that go package by package.
+func (o *output) printPackage(p *result.Package) bool {
+	switch o.format {
+	case "text":
+		return o.print(o.Package(p))
+	case "github":
+		return o.print(o.GitHub(p, o.paths))
+	case "events":
+		return o.print(o.Events(p))
+	}
+	return true
+}
+
+// printEnd writes what follows the last package. stopped says why the run is not whole.
+func (o *output) printEnd(packages []*result.Package, stopped error) {
+	switch o.format {
+	case "text", "github":
+		o.print(o.Total(packages))
+	case "json":
+		o.print(report.JSON(report.NewDocument(packages, stopped)))
+	}
+}
+
+func (o *output) eraseProgress() {
+	if o.showProgress {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+	o.showProgress = false
+}
+
+// progress keeps a line on a terminal up to date, from the first second on.
+func (o *output) progress(r *suite.Runner) (stop func()) {
+	if !isTerminal(os.Stderr) {
+		return func() {}
+	}
+	start, done := time.Now(), make(chan struct{})
+	var group sync.WaitGroup
+	group.Go(func() {
+		for wait := time.Second; ; wait = 200 * time.Millisecond {
+			select {
+			case <-done:
+				o.print("")
+				return
+			case <-time.After(wait):
+			}
+			o.mutex.Lock()
+			fmt.Fprintf(os.Stderr, "\r\x1b[K%d of %d tests checked, %v", r.Done.Load(), r.Known.Load(), time.Since(start).Round(time.Second))
+			o.showProgress = true
+			o.mutex.Unlock()
+		}
+	})
+	return func() {
+		close(done)
+		group.Wait()
+	}
+}
+
+// writeReports writes each report that a flag asks for. markdown draws that one,
+// which differs by command.
+func (o *output) writeReports(c *cli.Context, packages []*result.Package, markdown func() string) (err error) {
+	for _, r := range []struct {
+		flag string
+		draw func() string
+	}{
+		{"junit", func() string { return o.JUnit(packages, o.paths) }},
+		{"sarif", func() string { return o.SARIF(packages, o.paths, buildVersion()) }},
+		{"markdown", markdown},
+	} {
+		if !c.IsSet(r.flag) {
+			continue
+		}
+		path := c.String(r.flag)
+		if load.IsSource(path) { // as in `archlang test --junit order.arch`
+			err = cmp.Or(err, fmt.Errorf("--%s takes the file to write, and %s is a source file", r.flag, path))
+			continue
+		}
+		if writeErr := os.WriteFile(path, []byte(r.draw()), 0o666); writeErr != nil {
+			err = cmp.Or(err, fmt.Errorf("the --%s report cannot be written: %w", r.flag, writeErr))
+		}
+	}
+	return err
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"archlang/lang/load"
+	"archlang/report"
+	"archlang/verify/result"
+	"archlang/verify/suite"
+)
+
+var (
+	errInterrupted = errors.New("interrupted")
+	errNoTests     = errors.New("no test matched")
+)
+
+func testCommand() *cli.Command {
+	return &cli.Command{
+		Name: "test", Usage: "check tests, coverage and policies", ArgsUsage: "[patterns]", Flags: runFlags(), Action: runTests,
+		Description: "A pattern is a directory, a file, or DIR/... for every package at or below DIR.",
+	}
+}
+
+func runTests(c *cli.Context) error {
+	out, err := newOutput(c)
+	if err != nil {
+		return err
+	}
+	options, err := runOptions(c)
+	if err != nil {
+		return err
+	}
+	found := load.Tree{}.Find(c.Args().Slice())
+	if c.IsSet("list") {
+		return listTests(c, out, options.Filter, found)
+	}
+	var packages []*result.Package
+	stopped := withRunner(c, out, options, func(runner *suite.Runner) {
+		for p := range runner.Run(c.Context, found) {
+			if packages = append(packages, p); !out.printPackage(p) {
+				return
+			}
+		}
+	})
+	tally := result.Count(packages...)
+	if stopped == nil && tally.Tests()+tally.Unloaded == 0 && options.Shards == 0 {
+		stopped = errNoTests
+	}
+	out.printEnd(packages, stopped)
+	packages = report.WithStop(packages, stopped)
+	reportErr := out.writeReports(c, packages, func() string { return out.Markdown(packages) })
+	return cmp.Or(stopped, reportErr, out.err, conclude(tally, report.Failed(tally, out.Strict)))
+}
+
+// withRunner does work with a runner, and says why if that could not be done in full.
+func withRunner(c *cli.Context, out *output, options suite.Options, work func(*suite.Runner)) error {
+	runner, err := suite.New(options)
+	if err != nil {
+		return err
+	}
+	defer runner.Close()
+	defer out.progress(runner)()
+	if work(runner); c.Err() != nil {
+		return errInterrupted
+	}
+	return out.err
+}
+
+func conclude(tally result.Tally, failed bool) error {
+	switch {
+	case tally.Unloaded+tally.Aborted > 0:
+		return errIncomplete
+	case failed:
+		return errFailed
+	}
+	return nil
+}
+
+func listTests(c *cli.Context, out *output, filter suite.Filter, found []*load.Package) error {
+	re, err := pattern(c, "list")
+	if err != nil {
+		return err
+	}
+	packages := suite.List(found, filter, re)
+	tally := result.Count(packages...)
+	if tally.Tests()+tally.Unloaded == 0 && filter.Shards == 0 {
+		err = errNoTests
+	}
+	if out.format == "json" {
+		out.printEnd(packages, err)
+	} else {
+		out.print(out.List(packages))
+	}
+	return cmp.Or(err, out.err, conclude(result.Tally{Unloaded: tally.Unloaded}, false))
+}
+
+func validateCommand() *cli.Command {
+	return &cli.Command{
+		Name: "validate", Usage: "report errors and warnings, and run no test", ArgsUsage: "[patterns]",
+		Flags: formatFlags(), Action: validate,
+	}
+}
+
+func validate(c *cli.Context) error {
+	out, err := newOutput(c)
+	if err != nil {
+		return err
+	}
+	packages := suite.Validate(load.Tree{}.Find(c.Args().Slice()))
+	for _, p := range packages {
+		switch out.format {
+		case "text":
+			out.print(out.Validation(p))
+		case "github":
+			out.print(out.Annotations(p, out.paths))
+		}
+	}
+	if out.format == "json" {
+		out.printEnd(packages, nil)
+	}
+	tally := result.Count(packages...)
+	return cmp.Or(out.err, conclude(tally, report.Failed(tally, out.Strict)))
+}

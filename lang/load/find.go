@@ -1,0 +1,203 @@
+package load
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"archlang/lang/diag"
+)
+
+// Package is a package on disk. Its names are spelt as the pattern was, so they are
+// relative to the working directory unless that was absolute.
+type Package struct {
+	Dir string
+	// Only holds the files and directories whose tests are asked for, or is nil for all.
+	Only []string
+	// Missing marks the stand-in for a pattern that names no package.
+	Missing bool
+
+	tree        Tree
+	hasManifest bool
+	files       []string
+	problems    []diag.Diagnostic
+}
+
+// Path is the package's name in reports.
+func (p *Package) Path() string { return filepath.ToSlash(p.Dir) }
+
+// Selects reports whether what is written in a file is asked for.
+func (p *Package) Selects(file string) bool {
+	return p.Only == nil || slices.ContainsFunc(p.Only, func(only string) bool { return within(filepath.FromSlash(file), only) })
+}
+
+// finder gathers the packages of some patterns.
+type finder struct {
+	Tree
+	workDir  string
+	packages map[string]*Package // by absolute path
+}
+
+// Find returns the packages that patterns name, in the order of their paths. What
+// goes wrong becomes a package that does not load, so that the others still run.
+func (t Tree) Find(patterns []string) []*Package {
+	workDir, _ := os.Getwd() // without one, relative names fail when they are opened
+	f := &finder{Tree: t, workDir: workDir, packages: map[string]*Package{}}
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	for _, pattern := range patterns {
+		f.add(pattern)
+	}
+	packages := slices.Collect(maps.Values(f.packages))
+	for _, p := range packages {
+		slices.Sort(p.files)
+		p.files = slices.Compact(p.files)
+	}
+	slices.SortFunc(packages, func(a, b *Package) int { return strings.Compare(a.Path(), b.Path()) })
+	return packages
+}
+
+func (f *finder) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(f.workDir, name)
+}
+
+func (f *finder) add(pattern string) {
+	name, recursive := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+	if name == "..." {
+		name, recursive = ".", true
+	}
+	name = filepath.Clean(name)
+	info, err := os.Stat(f.Path(name))
+	switch {
+	case err != nil:
+		f.fail(name, errors.Is(err, fs.ErrNotExist), diag.FileErrorf(name, "%v", reason(err)))
+	case !info.IsDir() && filepath.Base(name) == ManifestName:
+		f.add(filepath.Dir(name))
+	case !info.IsDir() && !IsSource(name):
+		f.fail(name, false, diag.FileErrorf(name, "this is neither a directory nor an .arch file"))
+	case !f.addExisting(name, info.IsDir(), recursive):
+		problem := diag.FileErrorf(name, "there are no .arch files here")
+		if !recursive {
+			problem.Hint = "to look in every directory below, write `" + filepath.ToSlash(name) + "/...`"
+		}
+		f.fail(name, true, problem)
+	}
+}
+
+func (f *finder) fail(name string, missing bool, problem diag.Diagnostic) {
+	if f.packages[f.absolute(name)] == nil {
+		f.packages[f.absolute(name)] = &Package{Dir: name, Missing: missing, problems: []diag.Diagnostic{problem}}
+	}
+}
+
+// addExisting adds what a file or directory names, and reports whether that is anything.
+func (f *finder) addExisting(name string, isDir, recursive bool) bool {
+	dir := name
+	if !isDir {
+		dir = filepath.Dir(name)
+	}
+	root, hasManifest := f.manifestAbove(dir)
+	if isDir && root == dir {
+		return f.walk(dir, recursive)
+	}
+	// The name is a part of a package. It counts even if the package's walk skips it.
+	part := &Package{files: []string{name}, hasManifest: hasManifest}
+	nested := false
+	if isDir {
+		part.files = nil
+		nested = f.gather(part, dir, f.list(part, dir), recursive)
+	}
+	if part.files == nil && part.problems == nil {
+		return nested
+	}
+	p := f.packages[f.absolute(root)]
+	if p == nil {
+		p = &Package{Dir: root, tree: f.Tree, hasManifest: hasManifest, Only: []string{}}
+		f.gather(p, root, f.list(p, root), false)
+		f.packages[f.absolute(root)] = p
+	}
+	respell := func(name string) string {
+		rel, _ := filepath.Rel(f.absolute(root), f.absolute(name)) // both are absolute
+		return filepath.Join(p.Dir, rel)
+	}
+	for _, file := range part.files {
+		p.files = append(p.files, respell(file))
+	}
+	if p.problems = append(p.problems, part.problems...); p.Only != nil {
+		p.Only = append(p.Only, respell(name))
+	}
+	return true
+}
+
+// manifestAbove returns the nearest directory at or above dir that has a manifest, or dir.
+func (f *finder) manifestAbove(dir string) (string, bool) {
+	for d := dir; ; d = filepath.Join(d, "..") {
+		if _, err := os.Lstat(f.Path(filepath.Join(d, ManifestName))); err == nil {
+			return d, true
+		}
+		if abs := f.absolute(d); filepath.Dir(abs) == abs {
+			return dir, false
+		}
+	}
+}
+
+func (f *finder) list(p *Package, dir string) []fs.DirEntry {
+	entries, err := os.ReadDir(f.Path(dir))
+	if err != nil {
+		p.problems = append(p.problems, diag.FileErrorf(dir, "the directory cannot be read: %v", reason(err)))
+	}
+	return entries
+}
+
+func holdsManifest(entries []fs.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ManifestName })
+}
+
+// walk adds the package at dir, and reports whether it or (if recursive) one below exists.
+func (f *finder) walk(dir string, recursive bool) bool {
+	p := &Package{Dir: dir, tree: f.Tree}
+	entries := f.list(p, dir)
+	p.hasManifest = holdsManifest(entries)
+	found := f.gather(p, dir, entries, recursive)
+	if p.files == nil && p.problems == nil && !p.hasManifest {
+		return found
+	}
+	if known := f.packages[f.absolute(dir)]; known != nil && !known.Missing {
+		known.Only = nil
+	} else {
+		f.packages[f.absolute(dir)] = p
+	}
+	return true
+}
+
+// gather collects a package's files from a directory. If recursive, it adds the
+// other packages below too, and reports whether there are any. Like `go`, it does
+// not follow links to directories, so no cycle of links can trap it.
+func (f *finder) gather(p *Package, dir string, entries []fs.DirEntry, recursive bool) (found bool) {
+	for _, entry := range entries {
+		switch name := filepath.Join(dir, entry.Name()); {
+		case isSkipped(entry.Name()):
+		case !entry.IsDir():
+			if IsSource(name) {
+				p.files = append(p.files, name)
+			}
+		case !p.hasManifest:
+			found = recursive && f.walk(name, true) || found
+		default:
+			if below := f.list(p, name); !holdsManifest(below) {
+				found = f.gather(p, name, below, recursive) || found
+			} else if recursive {
+				found = f.walk(name, true) || found
+			}
+		}
+	}
+	return found
+}

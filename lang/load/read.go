@@ -1,0 +1,178 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"archlang/lang/diag"
+	"archlang/lang/model"
+	"archlang/lang/syntax"
+)
+
+// File is the bytes of a file. Its name has forward slashes.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Sources is the bytes of a package and of those that it depends on.
+type Sources struct {
+	Files        []File
+	manifest     File
+	dependencies []*Sources
+	problems     []diag.Diagnostic
+}
+
+// Read reads a package's files, and its manifest to find its dependencies.
+func (p *Package) Read() *Sources { return p.read(map[string]*Sources{}) }
+
+// read reads each package once. One that is still being read is nil in seen.
+func (p *Package) read(seen map[string]*Sources) *Sources {
+	s := &Sources{problems: slices.Clone(p.problems)}
+	for _, name := range p.files {
+		s.Files = append(s.Files, s.readFile(p.tree, name))
+	}
+	if !p.hasManifest {
+		return s
+	}
+	identity, _ := p.tree.identify(p.Dir) // if it fails, so does reading the manifest
+	seen[identity] = nil
+	s.manifest = s.readFile(p.tree, filepath.Join(p.Dir, ManifestName))
+	dependencies, problems := syntax.ParseManifest(s.manifest.Name, s.manifest.Data)
+	s.problems = append(s.problems, problems...)
+	for _, d := range dependencies {
+		if dependency, err := p.readDependency(d.Path, seen); err != nil {
+			s.problems = append(s.problems, diag.Errorf(d.Span, "this dependency cannot be loaded: %v", reason(err)))
+		} else if !slices.Contains(s.dependencies, dependency) {
+			s.dependencies = append(s.dependencies, dependency)
+		}
+	}
+	seen[identity] = s
+	return s
+}
+
+func (t Tree) identify(dir string) (string, error) {
+	path, err := filepath.Abs(t.Path(dir))
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+func (p *Package) readDependency(path string, seen map[string]*Sources) (*Sources, error) {
+	dir := filepath.FromSlash(path)
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(p.Dir, dir)
+	}
+	identity, err := p.tree.identify(dir)
+	if err != nil {
+		return nil, err
+	}
+	if s, ok := seen[identity]; ok && s == nil {
+		return nil, errors.New("it depends on this package in turn")
+	} else if ok {
+		return s, nil
+	}
+	found := p.tree.Find([]string{dir})[0]
+	if found.Missing {
+		return nil, errors.New("there is no package at that path")
+	}
+	seen[identity] = found.read(seen)
+	return seen[identity], nil
+}
+
+func (s *Sources) readFile(tree Tree, name string) File {
+	data, err := readRegular(tree.Path(name))
+	if name = filepath.ToSlash(name); err != nil {
+		s.problems = append(s.problems, diag.FileErrorf(name, "the file cannot be read: %v", reason(err)))
+	}
+	return File{name, data}
+}
+
+// readRegular refuses a pipe or a device, which may never end, and a file past the limit.
+func readRegular(path string) ([]byte, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > syntax.MaxFileSize:
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", syntax.MaxFileSize>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// each visits the sources and those of every dependency once, dependencies first.
+func (s *Sources) each(seen map[*Sources]bool, visit func(*Sources)) {
+	if !seen[s] {
+		seen[s] = true
+		for _, dependency := range s.dependencies {
+			dependency.each(seen, visit)
+		}
+		visit(s)
+	}
+}
+
+// Digest writes all that the sources consist of to a hash, so that sources that
+// differ in any name, byte or error of reading write different things.
+func (s *Sources) Digest(hash io.Writer) {
+	s.each(map[*Sources]bool{}, func(s *Sources) {
+		_, _ = fmt.Fprintf(hash, "package %d %d %v\n", len(s.Files), len(s.dependencies), s.problems) // a hash never fails
+		for _, file := range append([]File{s.manifest}, s.Files...) {
+			_, _ = fmt.Fprintf(hash, "%q %d\n", file.Name, len(file.Data))
+			_, _ = hash.Write(file.Data)
+		}
+	})
+}
+
+// Resolve parses the sources. It returns no package if there is an error in them.
+func (s *Sources) Resolve() (*model.Package, []diag.Diagnostic) {
+	resolved := map[*Sources]*model.Package{}
+	var all []diag.Diagnostic
+	s.each(map[*Sources]bool{}, func(current *Sources) {
+		files, problems := current.parse()
+		if !diag.HasErrors(problems) && !diag.HasErrors(all) {
+			var dependencies []*model.Package
+			for _, dependency := range current.dependencies {
+				dependencies = append(dependencies, resolved[dependency])
+			}
+			resolved[current], problems = model.Resolve(files, dependencies)
+		}
+		// A dependency's warnings belong to its own run.
+		all = append(all, slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return current != s && d.Severity != diag.Error })...)
+	})
+	if all = diag.Sorted(all); diag.HasErrors(all) {
+		return nil, all
+	}
+	return resolved[s], all
+}
+
+func (s *Sources) parse() ([]*syntax.File, []diag.Diagnostic) {
+	files, problems := make([]*syntax.File, len(s.Files)), make([][]diag.Diagnostic, len(s.Files))
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range s.Files {
+		workers.Go(func() error {
+			files[i], problems[i] = syntax.Parse(file.Name, file.Data)
+			return nil
+		})
+	}
+	_ = workers.Wait() // errors are diagnostics
+	return files, append(slices.Concat(problems...), s.problems...)
+}
+
+// File returns the package's file with a name.
+func (s *Sources) File(name string) (File, bool) {
+	i := slices.IndexFunc(s.Files, func(f File) bool { return f.Name == name })
+	if i < 0 {
+		return File{}, false
+	}
+	return s.Files[i], true
+}

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"archlang/lang/diag"
+	"archlang/verify/result"
+)
+
+// testCase is anything that a CI system should list as a test: a test, a policy, or
+// the loading of a package.
+type testCase struct {
+	group, name string
+	at          diag.Location
+	// failure is the kind of failure, or "" for a pass, and message its first line.
+	failure, message string
+	heading, details string
+}
+
+// cases lists a package's cases, with names that are distinct as they are printed.
+func (t Text) cases(pkg *result.Package) (cases []testCase) {
+	if len(pkg.Diagnostics) > 0 {
+		cases = append(cases, t.loadCase(pkg))
+	}
+	for _, test := range pkg.Tests {
+		heading := &page{}
+		heading.heading(test)
+		c := testCase{group: test.Process, name: test.Name, at: test.Location, heading: heading.String(), details: detailsText(test, t.Verbose)}
+		if test.Verdict != result.Pass {
+			c.failure, c.message = string(test.Verdict), test.Problems[0].Message
+		} else if t.Strict && len(test.Warnings) > 0 {
+			c.failure, c.message = "WARNING", test.Warnings[0].Message
+		}
+		cases = append(cases, c)
+	}
+	for _, policy := range pkg.Policies {
+		c, details := testCase{group: "policy", name: policy.Name, at: policy.Location}, &page{}
+		for _, v := range policy.Violations {
+			details.diagnostic(0, v.Diagnostic, true)
+			c.failure, c.message = "POLICY", policy.Violations[0].Message
+		}
+		c.details = details.String()
+		cases = append(cases, c)
+	}
+	seen := map[[2]string]bool{}
+	for i := range cases {
+		c := &cases[i]
+		name := Printable(c.name)
+		for n := 2; seen[[2]string{c.group, eventName(name)}]; n++ {
+			name = fmt.Sprintf("%s #%d", Printable(c.name), n)
+		}
+		c.name, seen[[2]string{c.group, eventName(name)}] = name, true
+	}
+	return cases
+}
+
+func (t Text) loadCase(pkg *result.Package) testCase {
+	c, details := testCase{group: "package", name: "loads", at: pkg.Diagnostics[0].Location}, &page{}
+	for _, d := range pkg.Diagnostics {
+		details.diagnostic(0, d, false)
+		if d.Severity == diag.Error && c.failure != "ERROR" {
+			c.failure, c.message, c.at = "ERROR", d.Message, d.Location
+		} else if t.Strict && c.failure == "" {
+			c.failure, c.message = "WARNING", d.Message
+		}
+	}
+	c.details = details.String()
+	return c
+}
+
+// finding is a diagnostic with what it belongs to, for the formats that annotate source.
+type finding struct {
+	diag.Diagnostic
+	rule, title string
+	// trace is set on the first problem of a test that has a counterexample.
+	trace *result.Trace
+}
+
+func findings(pkg *result.Package) (list []finding) {
+	for _, d := range pkg.Diagnostics {
+		rule := "load-error"
+		if d.Severity == diag.Warning {
+			rule = "warning"
+		}
+		list = append(list, finding{d, rule, pkg.Path, nil})
+	}
+	for _, test := range pkg.Tests {
+		trace, rule := test.Counterexample, "test-failed"
+		if test.Verdict == result.Open {
+			rule = "test-open"
+		}
+		for _, d := range test.Problems {
+			list, trace = append(list, finding{d, rule, string(test.Verdict) + ": " + test.FullName(), trace}), nil
+		}
+		for _, d := range test.Warnings {
+			list = append(list, finding{d, "warning", test.FullName(), nil})
+		}
+	}
+	for _, policy := range pkg.Policies {
+		for _, v := range policy.Violations {
+			list = append(list, finding{v.Diagnostic, "policy-broken", "policy " + policy.Name, nil})
+		}
+	}
+	return list
+}
+
+// WithStop adds why a run stopped, if it did, as a package that did not load. The
+// report of half a run is then never green.
+func WithStop(packages []*result.Package, stopped error) []*result.Package {
+	if stopped == nil {
+		return packages
+	}
+	p := result.NewPackage("(the run)")
+	p.Diagnostics = append(p.Diagnostics, diag.FileErrorf(".", "the run is not complete: %v", stopped))
+	return append(slices.Clip(packages), p)
+}

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"archlang/lang/diag"
+	"archlang/verify/result"
+)
+
+var (
+	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// GitHub draws a package as its annotations and a line that sums it up.
+func (t Text) GitHub(pkg *result.Package, paths Paths) string {
+	p := &page{}
+	t.packageLine(p, pkg)
+	// The runner also reads an older form of command, anywhere in a line.
+	return t.Annotations(pkg, paths) + strings.ReplaceAll(p.String(), "##[", `##\[`)
+}
+
+// Annotations draws workflow commands, which GitHub shows on the source lines. Text
+// from a model appears only inside them, where it cannot be a command.
+func (t Text) Annotations(pkg *result.Package, paths Paths) string {
+	var out strings.Builder
+	for _, f := range findings(pkg) {
+		message := sentence(f.Diagnostic)
+		if f.trace != nil {
+			story := &page{}
+			story.counterexample(0, f.trace, t.Verbose)
+			message += "\n\n" + strings.TrimSuffix(story.String(), "\n")
+		}
+		place := "file=" + githubProperty.Replace(paths.fromRoot(f.File))
+		if f.Line > 0 {
+			place += fmt.Sprintf(",line=%d,col=%d,endColumn=%d", f.Line, f.Column, f.Column+f.Length)
+		}
+		fmt.Fprintf(&out, "::%s %s,title=%s::%s\n", t.level(f), place, githubProperty.Replace(Printable(f.title)), githubData.Replace(message))
+	}
+	return out.String()
+}
+
+func (t Text) level(f finding) diag.Severity {
+	if t.Strict {
+		return diag.Error
+	}
+	return f.Severity
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"archlang/lang/diag"
+	"archlang/verify/result"
+)
+
+// object is a JSON object. SARIF nests too deeply for a type at each level to pay.
+type object = map[string]any
+
+var sarifRules = [][2]string{
+	{"test-failed", "A test is faulty, or a trace breaks one of its checks."},
+	{"test-open", "A test is not decided: a loop is open, or a limit was reached."},
+	{"policy-broken", "A process breaks a policy."},
+	{"load-error", "A package does not load."},
+	{"warning", "A model or a test may not say what was meant."},
+}
+
+// SARIF draws packages as SARIF 2.1.0, with each counterexample as a code flow.
+func (t Text) SARIF(packages []*result.Package, paths Paths, version string) string {
+	rules, results := []object{}, []object{}
+	for _, rule := range sarifRules {
+		rules = append(rules, object{"id": rule[0], "shortDescription": object{"text": rule[1]}})
+	}
+	for _, pkg := range packages {
+		for _, f := range findings(pkg) {
+			row := object{
+				"ruleId":    f.rule,
+				"ruleIndex": slices.IndexFunc(sarifRules, func(rule [2]string) bool { return rule[0] == f.rule }),
+				"level":     t.level(f),
+				"message":   sarifMessage(Printable(f.title) + ": " + sentence(f.Diagnostic)),
+				"locations": []object{sarifLocation(f.Location, paths)},
+			}
+			if f.trace != nil {
+				row["codeFlows"] = []object{codeFlow(f, paths)}
+			}
+			results = append(results, row)
+		}
+	}
+	return JSON(object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":       object{"driver": object{"name": "archlang", "version": version, "rules": rules}},
+			"columnKind": "unicodeCodePoints",
+			"results":    results,
+		}},
+	})
+}
+
+// sarifText escapes square brackets, which would otherwise make a link.
+var sarifText = strings.NewReplacer("[", `\[`, "]", `\]`)
+
+func sarifMessage(text string) object { return object{"text": sarifText.Replace(text)} }
+
+func sarifLocation(at diag.Location, paths Paths) object {
+	uri := url.URL{Path: paths.fromRoot(at.File)}
+	physical := object{"artifactLocation": object{"uri": uri.String(), "uriBaseId": "%SRCROOT%"}}
+	if at.Column > 0 {
+		physical["region"] = object{"startLine": at.Line, "startColumn": at.Column, "endColumn": at.Column + at.Length}
+	} else if at.Line > 0 {
+		physical["region"] = object{"startLine": at.Line}
+	}
+	return object{"physicalLocation": physical}
+}
+
+func codeFlow(f finding, paths Paths) object {
+	var steps []object
+	add := func(at diag.Location, text string, essential bool) {
+		location, importance := sarifLocation(at, paths), "important"
+		if location["message"] = sarifMessage(Printable(text)); essential {
+			importance = "essential"
+		}
+		steps = append(steps, object{"location": location, "importance": importance, "executionOrder": len(steps) + 1})
+	}
+	at := f.Location
+	for _, line := range f.trace.Fold() {
+		text := context(line) + line.Text
+		if line.IsEvent() {
+			text = context(line) + line.Subject() + ": " + line.Text
+		}
+		if line.Kind != result.Gap {
+			at = diag.Location{File: line.File, Line: line.Line}
+		}
+		add(at, text, line.Fault || line.Blamed)
+	}
+	add(f.Location, "the process ends: "+f.trace.Ending, true)
+	return object{"message": sarifMessage(counterexampleTitle(f.trace)), "threadFlows": []object{{"locations": steps}}}
+}

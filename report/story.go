@@ -1,0 +1,99 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"archlang/verify/result"
+)
+
+func size(t *result.Trace) string {
+	return result.Plural(t.Faults, "fault") + ", " + result.Plural(t.Steps, "step")
+}
+
+func counterexampleTitle(t *result.Trace) string {
+	if t.Minimal {
+		return fmt.Sprintf("Smallest counterexample (%s)", size(t))
+	}
+	return fmt.Sprintf("Counterexample (%s; time ran out, so it may not be minimal)", size(t))
+}
+
+func (p *page) counterexample(indent int, t *result.Trace, verbose bool) {
+	p.linef(indent, "%s:", counterexampleTitle(t))
+	p.story(indent+4, t)
+	p.when(indent, t, verbose)
+}
+
+// context says in which branch a line stands, and whether in a rollback.
+func context(line result.Line) string {
+	text := ""
+	if line.Branch != "" {
+		text = "[branch " + line.Branch + "] "
+	}
+	if line.Rollback && line.IsEvent() {
+		text += "undo: "
+	}
+	return text
+}
+
+// story draws a trace as numbered steps, with the choices between them.
+func (p *page) story(indent int, t *result.Trace) {
+	const widest = 60
+	lines := t.Fold()
+	numberWidth, subjectWidth, outcomeWidth := len(strconv.Itoa(t.Steps)), 0, 0
+	for _, line := range lines {
+		if line.IsEvent() {
+			subjectWidth = max(subjectWidth, min(widest, columns(Printable(context(line)+line.Subject()))))
+			outcomeWidth = max(outcomeWidth, min(widest, columns(Printable(line.Text))))
+		}
+	}
+	margin := pad("", numberWidth+2)
+	for _, line := range lines {
+		clocks := piece{cyan, ""}
+		if line.Clocks != "" {
+			clocks.text = "  (" + line.Clocks + ")"
+		}
+		if !line.IsEvent() {
+			p.line(indent, piece{faint, margin + context(line) + line.Text}, clocks)
+			continue
+		}
+		number, outcome, blame := piece{plain, margin}, piece{green, pad(Printable(line.Text), outcomeWidth)}, piece{red, ""}
+		if line.Number > 0 {
+			number.text = fmt.Sprintf("%*d. ", numberWidth, line.Number)
+		}
+		if line.Fault {
+			outcome.ink = red
+		}
+		if line.Blamed {
+			blame.text = "  <--"
+		}
+		p.line(indent, number, piece{plain, pad(Printable(context(line)+line.Subject()), subjectWidth+2)}, outcome, clocks, blame)
+	}
+	p.line(indent, piece{plain, margin + "the process ends: "}, piece{bold, t.Ending})
+}
+
+// when draws the block that replays a trace. One of many pins has several on a
+// line, and one that would still bury the story is left to -v.
+func (p *page) when(indent int, t *result.Trace, inFull bool) {
+	const mostLines, lineWidth = 30, 100
+	lines := strings.Split(t.When, "\n")
+	if pins := len(lines) - 2; pins > mostLines {
+		packed := lines[:2:2]
+		for _, pin := range lines[2 : pins+1] {
+			if last := &packed[len(packed)-1]; len(*last)+len(pin) <= lineWidth {
+				*last += "; " + strings.TrimSpace(pin)
+			} else {
+				packed = append(packed, pin)
+			}
+		}
+		if lines = append(packed, "}"); len(lines) > mostLines && !inFull {
+			p.linef(indent, "The `when` block that replays it has %d pins; -v prints it.", pins)
+			return
+		}
+	}
+	p.linef(indent, "To replay it:")
+	for _, line := range lines {
+		p.linef(indent+4, "%s", line)
+	}
+}

@@ -1,0 +1,183 @@
+// Package cache keeps the results of packages that passed.
+//
+// An entry is a checksum and JSON. It is written to a temporary file and renamed,
+// so runs can share the cache, and one that is damaged is a miss.
+package cache
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"archlang/lang/load"
+	"archlang/verify/result"
+)
+
+const (
+	// An entry is removed when it has not been used for keepFor. Uses are noted,
+	// and old entries looked for, once in each period.
+	keepFor = 14 * 24 * time.Hour
+	period  = 24 * time.Hour
+
+	trimMarker = "trimmed"
+)
+
+// Cache is a directory of results. It is safe for concurrent use.
+type Cache struct {
+	dir    string
+	binary string
+	warn   func(error)
+	ready  func() error
+}
+
+// Key names an entry.
+type Key [sha256.Size]byte
+
+// Dir returns where the entries live. They have a directory of their own, so that
+// cleaning never touches anything else that is kept in $ARCHLANG_CACHE.
+func Dir() (string, error) {
+	if dir := os.Getenv("ARCHLANG_CACHE"); dir != "" {
+		return filepath.Join(dir, "archlang-results"), nil
+	}
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "archlang", "results"), err
+}
+
+// Open returns the user's cache. The first time that it fails, it tells warn.
+func Open(warn func(error)) (*Cache, error) {
+	dir, err := Dir()
+	if err != nil {
+		return nil, err
+	}
+	binary, err := identifyBinary()
+	if err != nil {
+		return nil, err
+	}
+	var once sync.Once
+	c := &Cache{dir: dir, binary: binary, warn: func(err error) { once.Do(func() { warn(err) }) }}
+	c.ready = sync.OnceValue(c.prepare)
+	return c, nil
+}
+
+// identifyBinary takes two checksums that the CPU has instructions for, because a
+// cryptographic hash of the binary would take longer than a small run does.
+func identifyBinary() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	ieee, castagnoli := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	size, err := io.Copy(io.MultiWriter(ieee, castagnoli), file)
+	return fmt.Sprint(size, ieee.Sum32(), castagnoli.Sum32()), errors.Join(err, file.Close())
+}
+
+// Key returns the key of some sources, under settings that spell all else that the
+// result depends on.
+func (c *Cache) Key(sources *load.Sources, settings string) Key {
+	hash := sha256.New()
+	hash.Write(fmt.Appendf(nil, "%q %q\n", c.binary, settings))
+	sources.Digest(hash)
+	return Key(hash.Sum(nil))
+}
+
+func (c *Cache) path(key Key) string { return filepath.Join(c.dir, hex.EncodeToString(key[:])) }
+
+func checksum(key Key, body []byte) []byte {
+	hash := sha256.New()
+	hash.Write(key[:])
+	hash.Write(body)
+	return hash.Sum(nil)
+}
+
+// Get returns a stored result, or nil.
+func (c *Cache) Get(key Key) *result.Package {
+	path := c.path(key)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // another run has just cleaned the cache
+	}
+	var p *result.Package
+	if len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], checksum(key, data[sha256.Size:])) || json.Unmarshal(data[sha256.Size:], &p) != nil {
+		c.warn(errors.New("an entry is damaged, so its package is run again"))
+		return nil
+	}
+	if now := time.Now(); now.Sub(info.ModTime()) > period {
+		_ = os.Chtimes(path, now, now) // at worst it is trimmed early
+	}
+	p.Cached = true
+	return p
+}
+
+// Put stores a result.
+func (c *Cache) Put(key Key, p *result.Package) {
+	if err := c.put(key, p); err != nil {
+		c.warn(fmt.Errorf("results cannot be stored: %w", err))
+	}
+}
+
+func (c *Cache) put(key Key, p *result.Package) error {
+	if err := c.ready(); err != nil {
+		return err
+	}
+	body, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(c.dir, "new-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(checksum(key, body), body...))
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), c.path(key))
+	}
+	if err != nil {
+		_ = os.Remove(file.Name()) // or the next trim does
+	}
+	return err
+}
+
+// prepare makes the directory, and trims it if that is due.
+func (c *Cache) prepare() error {
+	marker := filepath.Join(c.dir, trimMarker)
+	if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) < period {
+		return nil
+	}
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(c.dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepFor {
+			_ = os.Remove(filepath.Join(c.dir, entry.Name())) // another run may have been first
+		}
+	}
+	return errors.Join(err, os.WriteFile(marker, []byte("\n"), 0o600))
+}
+
+// Clean removes every entry.
+func Clean() error {
+	dir, err := Dir()
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(dir)
+}

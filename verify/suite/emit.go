@@ -1,0 +1,53 @@
+package suite
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"archlang/lang/diag"
+	"archlang/lang/model"
+	"archlang/solver"
+	"archlang/solver/smtlib"
+	"archlang/verify"
+	"archlang/verify/result"
+)
+
+// checkOne checks a test, and writes its queries out if that is asked for.
+func (r *Runner) checkOne(ctx context.Context, c *verify.Checker, path string, test *model.Test) *result.Test {
+	if r.EmitSMT == "" {
+		return c.Check(ctx, test)
+	}
+	script := fmt.Appendf(nil, "; The queries of %+q, before any simplification but that of the term builder.\n", test.FullName())
+	observed := *c
+	observed.Observe = func(b *solver.Builder, goal solver.Bool, satisfiable bool) {
+		status := "unsat"
+		if satisfiable {
+			status = "sat"
+		}
+		script, _ = smtlib.Script(fmt.Appendf(script, "\n(reset)\n(set-info :status %s)\n", status), b, goal, "QF_UF")
+	}
+	checked := observed.Check(ctx, test)
+	err := os.MkdirAll(r.EmitSMT, 0o777)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(r.EmitSMT, scriptName(path, test)), script, 0o666)
+	}
+	if err != nil {
+		if checked.Aborted = true; checked.Verdict == result.Pass {
+			checked.Verdict = result.Open
+		}
+		checked.Problems = append(checked.Problems, diag.Errorf(test.Span, "its queries cannot be written: %v", err))
+	}
+	return checked
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// scriptName is readable and safe on every system; the hash keeps it unique.
+func scriptName(path string, test *model.Test) string {
+	sum := sha256.Sum256([]byte(path + "\x00" + test.FullName()))
+	return fmt.Sprintf("%.50s-%x.smt2", unsafeInName.ReplaceAllString(test.FullName(), "-"), sum[:5])
+}

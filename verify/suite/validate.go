@@ -1,0 +1,49 @@
+package suite
+
+import (
+	"regexp"
+	"runtime"
+
+	"archlang/lang/diag"
+	"archlang/lang/load"
+	"archlang/lang/model"
+	"archlang/verify"
+	"archlang/verify/result"
+)
+
+// inspect loads packages, and lets visit add what it has to say of each selected test.
+func inspect(packages []*load.Package, filter Filter, visit func(*result.Package, *model.Test)) []*result.Package {
+	results := make([]*result.Package, len(packages))
+	spread(len(packages), runtime.GOMAXPROCS(0), func(i int) {
+		p := result.NewPackage(packages[i].Path())
+		pkg, diagnostics := packages[i].Read().Resolve()
+		if p.Diagnostics = append(p.Diagnostics, diagnostics...); pkg != nil {
+			for _, test := range filter.Select(packages[i], pkg).Tests {
+				visit(p, test)
+			}
+		}
+		p.Diagnostics, results[i] = diag.Sorted(p.Diagnostics), p
+	})()
+	return results
+}
+
+// Validate loads packages and runs no test. A faulty test would be a FAIL, not an
+// error that stops its package, so here its faults are warnings.
+func Validate(packages []*load.Package) []*result.Package {
+	return inspect(packages, Filter{}, func(p *result.Package, test *model.Test) {
+		_, faults := test.Bind()
+		for _, fault := range faults {
+			fault.Severity, fault.Message = diag.Warning, "this test will fail: "+fault.Message
+			p.Diagnostics = append(p.Diagnostics, fault)
+		}
+	})
+}
+
+// List returns the tests that match a pattern, which may be nil, with no verdicts.
+func List(packages []*load.Package, filter Filter, re *regexp.Regexp) []*result.Package {
+	return inspect(packages, filter, func(p *result.Package, test *model.Test) {
+		if re == nil || Matches(re, test) {
+			p.Tests = append(p.Tests, verify.Describe(test))
+		}
+	})
+}
