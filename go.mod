@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/agnivade/levenshtein v1.2.1
 	github.com/alecthomas/participle/v2 v2.1.4
+	github.com/aymanbagabas/go-udiff v0.4.1
 	github.com/go-air/gini v1.0.4
 	github.com/natefinch/atomic v1.0.1
 	github.com/urfave/cli/v2 v2.27.7

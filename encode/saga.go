@@ -21,7 +21,7 @@ func (e *Encoding) saga(s *model.Step) *block {
 		return body
 	}
 	b := e.wrap(sagaBlock, e.follow(body, failed, solver.True, func() *block {
-		return e.follow(e.mirror(body), normal, solver.True, func() *block { return e.exit(failed, failure.cause) })
+		return e.follow(e.mirror(body, solver.False), normal, solver.True, func() *block { return e.exit(failed, failure.cause) })
 	}), s)
 	b.b, b.registers = body, failure.when != solver.True
 	return b
@@ -30,14 +30,23 @@ func (e *Encoding) saga(s *model.Step) *block {
 // mirror builds the rollback of a block that has run: what it registered, in
 // reverse where that was in sequence and in parallel where it was in parallel. It
 // reuses the block's own conditions, which say the same after it has run.
-func (e *Encoding) mirror(b *block) *block {
+//
+// sure implies that the block ended normally. It adds nothing to those conditions,
+// but lets them fold for a query that knows only how an enclosing choice ended.
+func (e *Encoding) mirror(b *block, sure Bool) *block {
 	if !b.registers {
 		return e.empty()
 	}
-	mirrorOf := func(part *block) func() *block { return func() *block { return e.mirror(part) } }
+	switch {
+	case b.kind == eitherBlock:
+		sure = e.Or(sure, b.when(normal))
+	case b.kind == resumeBlock, b.kind == thenBlock && b.on != normal:
+		sure = solver.False // it can end normally though a part does not
+	}
+	mirrorOf := func(part *block) func() *block { return func() *block { return e.mirror(part, sure) } }
 	// inReverse runs later where cond holds, and then the mirror of b.a.
 	inReverse := func(cond Bool, later func() *block) *block {
-		first := e.branch(cond, later, e.empty)
+		first := e.branch(e.Or(cond, sure), later, e.empty)
 		if !b.a.registers {
 			return first
 		}
@@ -53,15 +62,15 @@ func (e *Encoding) mirror(b *block) *block {
 	case b.kind == eitherBlock:
 		return e.branch(b.cond, mirrorOf(b.a), mirrorOf(b.b))
 	case b.kind == bothBlock && b.a.registers && b.b.registers:
-		return e.fork(2, func(i int) *block { return e.mirror([]*block{b.a, b.b}[i]) })
+		return e.fork(2, func(i int) *block { return e.mirror([]*block{b.a, b.b}[i], sure) })
 	case b.kind == bothBlock && b.b.registers:
-		return e.mirror(b.b)
+		return e.mirror(b.b, sure)
 	case b.kind == anyOrderBlock:
 		return e.mirrorInOrder(b.order)
 	case b.kind == sagaBlock:
-		return e.branch(b.b.when(failed), e.empty, mirrorOf(b.b))
+		return e.branch(e.And(b.b.when(failed), sure.Not()), e.empty, mirrorOf(b.b))
 	default:
-		return e.mirror(b.a)
+		return e.mirror(b.a, sure)
 	}
 }
 
@@ -73,7 +82,7 @@ func (e *Encoding) mirrorInOrder(forward *ordering) *block {
 			registering, order.keys = append(registering, part), append(order.keys, forward.keys[i])
 		}
 	}
-	parts, counted := e.apart(len(registering), func(i int) *block { return e.mirror(registering[i]) })
+	parts, counted := e.apart(len(registering), func(i int) *block { return e.mirror(registering[i], solver.False) })
 	stops, runs := make([]Bool, len(parts)), make([]Bool, len(parts))
 	for i, part := range parts {
 		stops[i] = part.when(normal).Not()

@@ -66,9 +66,7 @@ func (t Text) Markdown(packages []*result.Package) string {
 	m, tally := &markdown{}, result.Count(packages...)
 	m.add(fmt.Sprintf("## archlang: %s\n\n%s. Coverage is %s.\n\n", t.status(tally), describe(tally), totalShare(tally)))
 	for _, pkg := range packages {
-		if !pkg.Loaded() {
-			m.add("### " + prose(pkg.Path) + " does not load\n\n" + diagnosticsText(false, pkg.Diagnostics))
-		}
+		m.add(loadSection(pkg))
 		for _, test := range pkg.Tests {
 			if test.Verdict != result.Pass {
 				m.add(testSection(string(test.Verdict), test))
@@ -101,13 +99,24 @@ func (m *markdown) finish() string {
 }
 
 func (t Text) status(tally result.Tally) string {
-	switch {
-	case Failed(tally, t.Strict):
-		return "❌ FAIL"
-	case tally.Tests() == 0:
+	if !Failed(tally, t.Strict) && tally.Tests() == 0 {
 		return "no tests"
 	}
+	return badge(Failed(tally, t.Strict))
+}
+
+func badge(failed bool) string {
+	if failed {
+		return "❌ FAIL"
+	}
 	return "✅ PASS"
+}
+
+func loadSection(pkg *result.Package) string {
+	if pkg.Loaded() {
+		return ""
+	}
+	return "### " + prose(pkg.Path) + " does not load\n\n" + diagnosticsText(false, pkg.Diagnostics)
 }
 
 func testSection(heading string, test *result.Test) string {

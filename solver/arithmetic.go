@@ -1,24 +1,25 @@
 package solver
 
-// Intervals treat the summands of a sum as independent. The two passes here find
-// where they are not, before a comparison is left to a back end.
+// Intervals treat the summands of a sum as independent. Regrouping (regroup.go) and
+// case splits find where they are not, before a comparison is left to a back end.
 
 // These bound the nodes visited for the case splits of one comparison, and for
 // all the comparisons of one goal.
 const (
 	maxSplitWork   = 200_000
-	maxSharpenWork = 1_000_000
+	maxSharpenWork = 4_000_000
 )
 
 // sharpen rebuilds the goal with each comparison regrouped and split.
 func (b *Builder) sharpen(goal Bool) Bool {
 	sharper, enough := map[threshold]Bool{}, b.work+maxSharpenWork
+	g := b.regrouper()
 	for _, id := range b.Cone(goal) {
 		n := b.nodes[id]
 		if n.Op != OpAtMost || b.work > enough {
 			continue
 		}
-		x := b.regroup(Int{node: n.A})
+		x := g.regroup(Int{node: n.A})
 		deadline := b.work + maxSplitWork
 		result, ok := b.split(x, n.K, deadline)
 		if !ok {
@@ -37,42 +38,6 @@ func (b *Builder) sharpen(goal Bool) Bool {
 		}
 		return b.AtMost(x, k)
 	}).boolean(goal)
-}
-
-// regroup merges the summands that choose by the same condition.
-func (b *Builder) regroup(x Int) Int {
-	var summands []Int
-	position, merged := map[int32]int{}, false
-	var visit func(ID)
-	visit = func(id ID) {
-		b.Tick()
-		n := b.nodes[id]
-		if n.Op == OpAdd {
-			visit(n.A)
-			visit(n.B)
-			return
-		}
-		i, seen := position[n.C]
-		if n.Op != OpChoose || !seen {
-			position[n.C], summands = len(summands), append(summands, Int{node: id})
-			return
-		}
-		c := Bool(n.C)
-		yes, no := b.arms(summands[i], c)
-		summands[i], merged = b.Choose(c, b.Add(yes, Int{node: n.A}), b.Add(no, Int{n.B, n.K})), true
-	}
-	if visit(x.node); !merged {
-		return x
-	}
-	return b.Sum(summands).Plus(x.offset)
-}
-
-// arms returns what x is where c holds, and where it does not.
-func (b *Builder) arms(x Int, c Bool) (yes, no Int) {
-	if n := b.nodes[x.node]; n.Op == OpChoose && Bool(n.C) == c {
-		return Int{n.A, x.offset}, Int{n.B, n.K + x.offset}
-	}
-	return x, x
 }
 
 // split states x ≤ k in terms of shared variables alone, if the bounds settle it

@@ -95,6 +95,10 @@ func (b *Builder) Max(x, y Int) Int {
 	case yLo >= xHi:
 		return y
 	}
+	if n := b.nodes[y.node]; n.Op == OpAdd && (n.A == x.node || n.B == x.node) { // y is x and something more
+		common := Int{node: x.node}
+		return b.Add(common, b.Max(Const(x.offset), Int{n.A + n.B - x.node, y.offset}))
+	}
 	k := y.offset - x.offset
 	f := b.union(x.node, y.node, k)
 	f.lo = max(xLo, yLo) - x.offset

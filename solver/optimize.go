@@ -24,6 +24,16 @@ func (s *Session) Minimize(base, condition Bool, objective Int, best **Model) {
 	s.optimize(s.And(base, s.Any(rest)), objective, 1, best)
 }
 
+// MinimizeInTurn minimises each objective among the models that are best for those before it.
+func (s *Session) MinimizeInTurn(base, condition Bool, best **Model, objectives ...Int) {
+	for i, objective := range objectives {
+		if i > 0 {
+			base = s.And(base, s.AtMost(objectives[i-1], (*best).Value(objectives[i-1])))
+		}
+		s.Minimize(base, condition, objective, best)
+	}
+}
+
 // Maximize improves *best, a model of the goal, until it has the greatest objective.
 func (s *Session) Maximize(goal Bool, objective Int, best **Model) {
 	s.optimize(goal, objective, -1, best)
@@ -36,7 +46,7 @@ func (s *Session) optimize(goal Bool, objective Int, sign int64, best **Model) {
 	if red.goal == False {
 		return
 	}
-	x := s.regroup(red.objective)
+	x := s.regrouper().regroup(red.objective)
 	lo, hi := s.tightBounds(x, s.work+maxSplitWork)
 	if sign < 0 {
 		lo = -hi

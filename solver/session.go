@@ -107,13 +107,13 @@ func (s *Session) Satisfiable(base Bool, terms []Bool, found func(i int, m *Mode
 			wanted[j] = terms[i]
 		}
 		var m *Model
-		if round > 0 && len(left) > 2 { // a model of the disjunction may hold just one
-			m = s.solveMany(base, wanted)
+		if round == 0 || len(left) <= 2 {
+			m = s.Solve(s.And(base, s.Any(wanted)))
+		} else { // a model of the disjunction may hold just one
+			m = s.SolveMany(base, wanted)
 		}
 		if m == nil {
-			if m = s.Solve(s.And(base, s.Any(wanted))); m == nil {
-				return
-			}
+			return
 		}
 		rest := left[:0]
 		for _, i := range left {
@@ -127,8 +127,9 @@ func (s *Session) Satisfiable(base Bool, terms []Bool, found func(i int, m *Mode
 	}
 }
 
-// solveMany looks for a model of the base in which many of the terms hold.
-func (s *Session) solveMany(base Bool, terms []Bool) *Model {
+// SolveMany returns a model of the base in which many of the terms hold, earlier
+// ones for choice, or nil if none of them can.
+func (s *Session) SolveMany(base Bool, terms []Bool) *Model {
 	var together []Bool
 	for _, i := range s.Compatible(base, terms) {
 		together = append(together, terms[i])
@@ -138,5 +139,5 @@ func (s *Session) solveMany(base Bool, terms []Bool) *Model {
 			return m
 		}
 	}
-	return nil
+	return s.Solve(s.And(base, s.Any(terms)))
 }

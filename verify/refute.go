@@ -68,11 +68,7 @@ func (j *job) improve(work func()) bool {
 // shrink makes *m a model of the condition with the fewest faults, and then the
 // fewest steps. It reports whether there was time to prove that it is.
 func (j *job) shrink(condition solver.Bool, m **solver.Model) bool {
-	return j.improve(func() {
-		faults := j.encoding.Faults()
-		j.Minimize(j.traces, condition, faults, m)
-		j.Minimize(j.And(j.traces, j.AtMost(faults, (*m).Value(faults))), condition, j.encoding.Steps(), m)
-	})
+	return j.improve(func() { j.MinimizeInTurn(j.traces, condition, m, j.encoding.Faults(), j.encoding.Steps()) })
 }
 
 // showCounterexample replays a model and reports the checks that it breaks.

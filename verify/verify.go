@@ -111,24 +111,30 @@ func (j *job) problem(verdict result.Verdict, d diag.Diagnostic) {
 	j.result.Verdict, j.result.Problems = verdict, append(j.result.Problems, d)
 }
 
+// Explain words an error that stopped the work. It is a fault, of the solver or of
+// archlang, unless a stated limit was reached.
+func (o Options) Explain(err error) (reason, hint string, isFault bool) {
+	_, isLimit := errors.AsType[*solver.LimitError](err)
+	switch {
+	case isLimit:
+		return err.Error(), "pin more of its choices, or lower its `max` and `retry` numbers", false
+	case errors.Is(err, interp.ErrTooLong):
+		return interp.ErrTooLong.Error(), "", false
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("the time limit of %v was reached", o.Timeout), "raise it with --timeout, or pin more of the test's choices", false
+	case errors.Is(err, context.Canceled):
+		return "the run was interrupted", "", true
+	case errors.Is(err, errDisagree):
+		return err.Error(), "this is a fault in archlang; please report it with the model", true
+	}
+	return err.Error(), "--solver builtin needs no other program", true
+}
+
 // giveUp records why the work stopped. A failure that was already replayed stands.
 func (j *job) giveUp(err error) {
-	var d diag.Diagnostic
-	limit, isLimit := errors.AsType[*solver.LimitError](err)
-	switch at := j.test.Span; {
-	case isLimit:
-		d = diag.Errorf(at, "not decided: %v", limit).WithHint("pin more of its choices, or lower its `max` and `retry` numbers")
-	case errors.Is(err, interp.ErrTooLong):
-		d = diag.Errorf(at, "not decided: %v", interp.ErrTooLong)
-	case errors.Is(err, context.DeadlineExceeded):
-		d = diag.Errorf(at, "not decided: the time limit of %v was reached", j.Timeout).WithHint("raise it with --timeout, or pin more of the test's choices")
-	case errors.Is(err, context.Canceled):
-		d, j.result.Aborted = diag.Errorf(at, "not decided: the run was interrupted"), true
-	case errors.Is(err, errDisagree):
-		d, j.result.Aborted = diag.Errorf(at, "not decided: %v", err).WithHint("this is a fault in archlang; please report it with the model"), true
-	default:
-		d, j.result.Aborted = diag.Errorf(at, "not decided: %v", err).WithHint("--solver builtin needs no other program"), true
-	}
+	reason, hint, isFault := j.Explain(err)
+	d := diag.Errorf(j.test.Span, "not decided: %s", reason).WithHint(hint)
+	j.result.Aborted = isFault
 	if j.result.Verdict != result.Fail {
 		j.result.Covers = nil
 		j.problem(result.Open, d)

@@ -24,12 +24,17 @@ func testCommand() *cli.Command {
 	}
 }
 
-func runTests(c *cli.Context) error {
+func prepareRun(c *cli.Context) (*output, suite.Options, error) {
 	out, err := newOutput(c)
 	if err != nil {
-		return err
+		return nil, suite.Options{}, err
 	}
 	options, err := runOptions(c)
+	return out, options, err
+}
+
+func runTests(c *cli.Context) error {
+	out, options, err := prepareRun(c)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,11 @@ func (p *Package) Selects(file string) bool {
 	return p.Only == nil || slices.ContainsFunc(p.Only, func(only string) bool { return within(filepath.FromSlash(file), only) })
 }
 
+// Overlaps reports whether a path lies in the package's directory, or holds it.
+func (p *Package) Overlaps(path string) bool {
+	return within(p.Dir, path) || within(path, p.Dir) && p.Only != nil
+}
+
 // finder gathers the packages of some patterns.
 type finder struct {
 	Tree

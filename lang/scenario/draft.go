@@ -45,6 +45,29 @@ func (d *Draft) settles(run *interp.Run) bool {
 	})
 }
 
+// Shorten drops checks from the middle of a long draft, but for those on faults and
+// the ones next to them. The pins still fix the whole run.
+func (d *Draft) Shorten(most int) {
+	if len(d.Checks) <= most {
+		return
+	}
+	isFault := func(i int) bool {
+		return strings.Contains(d.Checks[i], " fails") || strings.Contains(d.Checks[i], " elapses")
+	}
+	const ends, around = 4, 2
+	var kept []string
+	for i, check := range d.Checks {
+		nearFault := false
+		for j := max(0, i-around); j <= min(len(d.Checks)-1, i+around); j++ {
+			nearFault = nearFault || isFault(j)
+		}
+		if i < ends || i >= len(d.Checks)-ends || nearFault && len(kept) < most-ends {
+			kept = append(kept, check)
+		}
+	}
+	d.Checks = kept
+}
+
 // String returns the draft as source text, without a final line end.
 func (d *Draft) String() string {
 	head := "test "

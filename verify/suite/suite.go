@@ -43,7 +43,7 @@ type Runner struct {
 	Options
 	checkers chan *verify.Checker
 	// Done counts the tests that have a verdict, and Known those that have been loaded.
-	Done, Known atomic.Int64
+	Done, Known *atomic.Int64
 }
 
 // New returns a runner, or an error if its solver is not to be had.
@@ -52,11 +52,18 @@ func New(options Options) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{Options: options, checkers: make(chan *verify.Checker, options.Workers)}
+	r := &Runner{Options: options, checkers: make(chan *verify.Checker, options.Workers), Done: new(atomic.Int64), Known: new(atomic.Int64)}
 	for range options.Workers {
 		r.checkers <- &verify.Checker{Options: options.Options, Backend: newBackend()}
 	}
 	return r, nil
+}
+
+// Unfiltered returns a runner of every test, on the same workers.
+func (r *Runner) Unfiltered() *Runner {
+	all := *r
+	all.Filter = Filter{}
+	return &all
 }
 
 // Close waits for the workers, and ends their solvers.

@@ -1,0 +1,43 @@
+package model
+
+import (
+	"strings"
+
+	"archlang/lang/syntax"
+)
+
+// Outline lists the process's steps, one on a line, with `do` expanded and callers
+// spelt out. It does not depend on comments or layout, so it is what to compare.
+func (p *Process) Outline() string {
+	var out strings.Builder
+	outline(&out, p.Body, 0, "")
+	return out.String()
+}
+
+func outline(out *strings.Builder, steps []*Step, depth int, prefix string) {
+	const deepest = 40
+	line := func(depth int, text string) { out.WriteString(strings.Repeat("  ", min(depth, deepest)) + text + "\n") }
+	for _, s := range steps {
+		if s.Caller != "" && (s.Kind == Call || s.Kind == Await) {
+			line(depth, prefix+syntax.Spell(s.Caller)+" "+s.Head())
+		} else {
+			line(depth, prefix+s.Head())
+		}
+		for i, arm := range s.Arms {
+			inner := depth + 1
+			switch {
+			case s.Kind.IsSelect():
+				line(inner, syntax.Spell(arm.Name)+":")
+				inner++
+			case s.Kind == Try && i > 0:
+				line(depth, Outcome{s, Way(i)}.Name())
+			case s.Kind == If && i > 0 && len(arm.Steps) > 0, s.Kind == Await:
+				line(depth, "else")
+			}
+			outline(out, arm.Steps, inner, "")
+		}
+		if s.Unwind != nil {
+			outline(out, []*Step{s.Unwind}, depth+1, "unwind ")
+		}
+	}
+}

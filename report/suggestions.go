@@ -1,0 +1,51 @@
+package report
+
+import (
+	"strings"
+
+	"archlang/verify/result"
+	"archlang/verify/suggest"
+)
+
+// Suggestions draws what suggest found as source text, so that it can be pasted or
+// redirected into a file. Tests that were written are only named. On a terminal the
+// source is made printable, like all other text.
+func Suggestions(pkg *suggest.Package, written, terminal bool) string {
+	p, quiet := &page{}, true
+	for _, s := range pkg.Suggestions {
+		file := suggest.FileOf(s.Process)
+		switch count := result.Plural(len(s.Drafts), "test"); {
+		case len(s.Drafts) == 0:
+		case written:
+			p.linef(0, "// %s: added %s of %s", file, count, s.Process.Name)
+		default:
+			p.linef(0, "// %s: %s of %s", file, count, s.Process.Name)
+		}
+		for _, draft := range s.Drafts {
+			switch {
+			case written:
+				p.linef(0, "//     %s %s", draft.ID, draft.Name)
+			case terminal:
+				for line := range strings.SplitSeq(draft.String()+"\n", "\n") {
+					p.linef(0, "%s", line)
+				}
+			default:
+				p.WriteString(draft.String() + "\n\n")
+			}
+		}
+		for _, o := range s.Unreachable {
+			p.linef(0, "// %s:%d: unreachable: %s → %s (no trace of %s takes it)", o.File, o.Line, o.Place, o.Way, s.Process.Name)
+		}
+		for _, o := range s.Unsettled {
+			p.linef(0, "// %s:%d: not settled: %s → %s (%v)", o.File, o.Line, o.Place, o.Way, s.Reason)
+		}
+		if s.Reason != "" && len(s.Unsettled) == 0 {
+			p.linef(0, "// %s: not settled: %s (%v)", file, s.Process.Name, s.Reason)
+		}
+		quiet = quiet && len(s.Drafts) == 0 && s.Reason == ""
+	}
+	if quiet {
+		p.linef(0, "// %s: nothing to add", pkg.Result.Path)
+	}
+	return p.String()
+}
