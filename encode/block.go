@@ -57,6 +57,8 @@ type block struct {
 
 	on   class
 	cond Bool
+	// bare is the cond of an either block, without what mirror adds to it.
+	bare Bool
 	way  model.Way
 
 	reach   Bool  // memo
@@ -111,7 +113,7 @@ func (e *Encoding) wrap(kind blockKind, a *block, step *model.Step) *block {
 // join makes a block of two, whose ending in each class comes from theirs.
 func (e *Encoding) join(kind blockKind, a, b *block, cond Bool, combine func(x, y ending) (when, fromA Bool)) *block {
 	j := e.newBlock(kind)
-	j.a, j.b, j.cond, j.registers, a.parent, b.parent = a, b, cond, a.registers || b.registers, j, j
+	j.a, j.b, j.cond, j.bare, j.registers, a.parent, b.parent = a, b, cond, cond, a.registers || b.registers, j, j
 	var buffer [8]ending
 	ends := buffer[:0]
 	for xs, ys := a.ends, b.ends; len(xs)+len(ys) > 0; {

@@ -13,6 +13,8 @@ type algebra[T any] struct {
 	inOrder func(o *ordering, parts []T) T
 	// ownBranch makes the value of a halt that of the halting branch alone.
 	ownBranch bool
+	// cancels is set where a rollback can cancel what its saga did. See plain.
+	cancels bool
 	// seen, if set, is told the value of the first half of each then block, given
 	// that the second starts, and of each part of an ordering.
 	seen func(b *block, value T)
@@ -23,6 +25,9 @@ type algebra[T any] struct {
 type folder[T any] struct {
 	*Encoding
 	algebra[T]
+	// undone is the body of the saga whose rollback is being folded, if it is to cancel.
+	undone *block
+	plains map[*block]T
 }
 
 // focus stamps the leaves and the blocks around them, which the next pass visits.
@@ -40,7 +45,7 @@ func (e *Encoding) focus(leaves ...[]*block) {
 // summarize returns the value of a whole trace, in which only the leaves count.
 func summarize[T any](e *Encoding, a algebra[T], leaves ...[]*block) T {
 	e.focus(leaves...)
-	f := folder[T]{e, a}
+	f := folder[T]{Encoding: e, algebra: a}
 	value, _ := f.among(e.root, f.fold(e.root), func(c class) bool { return c != stuck })
 	return value
 }
@@ -76,7 +81,13 @@ func (f *folder[T]) fold(b *block) []T {
 	}
 	f.Tick()
 	switch b.kind {
-	case answerBlock, compensatedBlock, sagaBlock:
+	case sagaBlock:
+		if outer := f.undone; f.cancels && b.a.b.stamp == f.stamp {
+			f.undone = b.b
+			defer func() { f.undone = outer }()
+		}
+		return f.fold(b.a)
+	case answerBlock, compensatedBlock:
 		return f.fold(b.a)
 	case anyOrderBlock:
 		return f.foldOrdering(b)
@@ -87,6 +98,9 @@ func (f *folder[T]) fold(b *block) []T {
 	}
 	if b.b != nil {
 		ys = f.fold(b.b)
+	}
+	if b.a == f.undone && xs != nil {
+		xs[b.a.indexOf(failed)] = f.plain(b.a)
 	}
 	if b.kind == thenBlock && f.seen != nil {
 		first, _ := f.in(b.a, xs, b.on)
@@ -111,6 +125,10 @@ func (f *folder[T]) value(b *block, c class, xs, ys []T) T {
 	y, hasY := f.in(b.b, ys, c)
 	fromA := b.cond
 	switch b.kind {
+	case eitherBlock:
+		if f.undone != nil {
+			fromA = b.bare
+		}
 	case thenBlock:
 		hasX, fromA = hasX && b.a.when(c) != b.cond, b.cond.Not()
 		if first, _ := f.in(b.a, xs, b.on); hasY {
@@ -124,6 +142,9 @@ func (f *folder[T]) value(b *block, c class, xs, ys []T) T {
 		}
 		y = f.sequence(restA, y)
 	case bothBlock:
+		if f.undone != nil && c != normal {
+			return f.plain(b)
+		}
 		if c != halted {
 			fromA = b.a.when(c)
 		}
@@ -141,6 +162,39 @@ func (f *folder[T]) value(b *block, c class, xs, ys []T) T {
 		return y
 	}
 	return f.pick(fromA, x, y)
+}
+
+// plain returns one value that is valid however a block ends. Its intervals are
+// looser than fold's, but it has the very shape of the block's mirror, so that the
+// two cancel term by term.
+func (f *folder[T]) plain(b *block) T {
+	value, ok := f.plains[b]
+	if ok || b.stamp != f.stamp {
+		return value
+	}
+	switch b.kind {
+	case eventBlock:
+		value, _ = f.among(b, f.fold(b), func(class) bool { return true })
+	case thenBlock:
+		value = f.sequence(f.plain(b.a), f.pick(b.cond, f.plain(b.b), value))
+	case eitherBlock:
+		value = f.pick(b.bare, f.plain(b.a), f.plain(b.b))
+	case bothBlock:
+		value = f.parallel(f.plain(b.a), f.plain(b.b))
+	case anyOrderBlock:
+		parts := make([]T, len(b.order.parts))
+		for i, part := range b.order.parts {
+			parts[i] = f.plain(part)
+		}
+		value = f.inOrder(b.order, parts)
+	default:
+		value = f.plain(b.a)
+	}
+	if f.plains == nil {
+		f.plains = map[*block]T{}
+	}
+	f.plains[b] = value
+	return value
 }
 
 func (f *folder[T]) foldOrdering(b *block) []T {

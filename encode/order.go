@@ -61,6 +61,7 @@ type debt struct {
 
 func (e *Encoding) pairing(needs, supplies func(*block, class) Bool, backward bool) algebra[debt] {
 	return algebra[debt]{
+		cancels: true,
 		leaf: func(b *block, c class) debt {
 			owes, pays := needs(b, c), supplies(b, c)
 			net := e.Add(e.Count(owes), e.Choose(pays, solver.Const(-1), Int{}))
@@ -90,8 +91,15 @@ func (e *Encoding) pairing(needs, supplies func(*block, class) Bool, backward bo
 
 func (e *Encoding) debtInOrder(o *ordering, parts []debt, backward bool) debt {
 	var nets, highs, peaks []Int
+	onlyRises := true
+	for _, part := range parts {
+		nets, onlyRises = append(nets, part.net), onlyRises && part.peak == part.net
+	}
+	if net := e.Sum(nets); onlyRises {
+		return debt{net, net, net}
+	}
 	for i, part := range parts {
-		if nets = append(nets, part.net); part.peak == (Int{}) {
+		if part.peak == (Int{}) {
 			continue
 		}
 		var earlier []Int

@@ -47,6 +47,9 @@ func (e *Encoding) mirror(b *block, sure Bool) *block {
 	// inReverse runs later where cond holds, and then the mirror of b.a.
 	inReverse := func(cond Bool, later func() *block) *block {
 		first := e.branch(e.Or(cond, sure), later, e.empty)
+		if first.kind == eitherBlock && e.Or(cond, sure).ID() != 0 {
+			first.bare = cond
+		}
 		if !b.a.registers {
 			return first
 		}
@@ -68,7 +71,7 @@ func (e *Encoding) mirror(b *block, sure Bool) *block {
 	case b.kind == anyOrderBlock:
 		return e.mirrorInOrder(b.order)
 	case b.kind == sagaBlock:
-		return e.branch(e.And(b.b.when(failed), sure.Not()), e.empty, mirrorOf(b.b))
+		return e.branch(b.b.when(failed), e.empty, mirrorOf(b.b))
 	default:
 		return e.mirror(b.a, sure)
 	}

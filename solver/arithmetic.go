@@ -19,7 +19,7 @@ func (b *Builder) sharpen(goal Bool) Bool {
 		if n.Op != OpAtMost || b.work > enough {
 			continue
 		}
-		x := g.regroup(Int{node: n.A})
+		x := g.regroup(Int{node: n.A}, window{n.K, n.K})
 		deadline := b.work + maxSplitWork
 		result, ok := b.split(x, n.K, deadline)
 		if !ok {

@@ -186,3 +186,5 @@ func (s *scratch) get(id ID) (Int, bool) {
 }
 
 func (s *scratch) set(id ID, x Int) { s.cells[id] = scratchCell{x.offset, x.node, s.epoch} }
+
+func (s *scratch) forget(id ID) { s.cells[id].epoch = 0 }

@@ -42,13 +42,21 @@ func (s *Session) Maximize(goal Bool, objective Int, best **Model) {
 // optimize minimises sign × objective. It probes at the bound first and then ever
 // further from it, because comparisons near a bound are the cheapest.
 func (s *Session) optimize(goal Bool, objective Int, sign int64, best **Model) {
+	if lo, hi := s.Bounds(objective); sign*(*best).Value(objective) == min(sign*lo, sign*hi) {
+		return
+	}
 	red := s.reduce(goal, objective)
+	if s.HasArithmetic(red.goal) { // a comparison that sharpens into conjuncts forces more
+		fixed := red.fixed
+		red = s.reduce(s.sharpen(red.goal), red.objective)
+		red.fixed = append(red.fixed, fixed...)
+	}
 	if red.goal == False {
 		return
 	}
-	x := s.regrouper().regroup(red.objective)
+	x := s.regrouper().regroup(red.objective, everything)
 	lo, hi := s.tightBounds(x, s.work+maxSplitWork)
-	if sign < 0 {
+	if lo, hi = s.forcedBounds(x, lo, hi, red.conjuncts); sign < 0 {
 		lo = -hi
 	}
 	stride := max(1, s.facts[x.node].stride)

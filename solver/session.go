@@ -77,6 +77,11 @@ func (s *Session) search(fixed []Bool, goal Bool) *Model {
 		if !s.HasArithmetic(goal) {
 			break
 		}
+		for _, utmost := range []bool{false, true} {
+			if m := s.model(s.guess(goal, utmost), fixed); m.Holds(goal) {
+				return m
+			}
+		}
 	}
 	s.Calls++
 	trueVariables, satisfiable, err := s.backend.Solve(s.ctx, s.Builder, goal)

@@ -5,6 +5,8 @@ type reduction struct {
 	// goal is satisfiable exactly if the original is, and with fixed implies it.
 	goal  Bool
 	fixed []Bool // variables and negated variables
+	// conjuncts are those of goal.
+	conjuncts []Bool
 	// objective equals the original one wherever goal and fixed hold.
 	objective Int
 }
@@ -28,7 +30,7 @@ func (b *Builder) reduce(goal Bool, objective Int) reduction {
 			changed = changed || conjuncts[i] != p
 		}
 		red.objective = r.integer(red.objective)
-		red.goal = b.All(conjuncts)
+		red.goal, red.conjuncts = b.All(conjuncts), conjuncts
 	}
 	return red
 }
@@ -70,9 +72,7 @@ func (b *Builder) Compatible(base Bool, terms []Bool) (kept []int) {
 			return true
 		}
 		if p.Negated() {
-			vx, _ := r.known(x)
-			vy, _ := r.known(y)
-			return !r.isKnown(x) || !r.isKnown(y) || vx != True || vy != True
+			return !r.isTrue(x) || !r.isTrue(y)
 		}
 		result, ok := seen[p]
 		if !ok {
@@ -89,7 +89,21 @@ func (b *Builder) Compatible(base Bool, terms []Bool) (kept []int) {
 	return kept
 }
 
-func (r *rewriter) isKnown(p Bool) bool {
-	_, ok := r.known(p)
-	return ok
+func (r *rewriter) isTrue(p Bool) bool {
+	value, ok := r.known(p)
+	return ok && value == True
+}
+
+// forcedBounds narrows an interval of x by the comparisons of it among some conjuncts.
+func (b *Builder) forcedBounds(x Int, lo, hi int64, conjuncts []Bool) (int64, int64) {
+	for _, p := range conjuncts {
+		switch n := b.nodes[p.ID()]; {
+		case n.Op != OpAtMost || n.A != x.node:
+		case p.Negated():
+			lo = max(lo, n.K+b.facts[x.node].stride+x.offset)
+		default:
+			hi = min(hi, n.K+x.offset)
+		}
+	}
+	return lo, hi
 }

@@ -39,7 +39,7 @@ func mixedStages(n, missing int, r *rand.Rand) (stages string, fewest int) {
 
 func mixed(n int, r *rand.Rand) Workload {
 	process, _ := mixedStages(n, -1, r)
-	return passing(proof(process, "", "fail; faults <= 1", fmt.Sprintf("S0.do ok leads to S0.undo; undid only after did ok; Order.commit happens <= 1; time system <= %dms", 20*n)), "")
+	return passing(proof(process, "", "fail; faults <= 1", fmt.Sprintf("%s; undid only after did ok; Order.commit happens <= 1; time system <= %dms", undoesAll, 20*n)), "")
 }
 
 func brokenMixed(n int, r *rand.Rand) Workload {
@@ -84,7 +84,7 @@ const undoesAll = "did ok leads to undid paired"
 func anyOrderSaga(n int, r *rand.Rand) Workload {
 	i, _ := apart(n, r)
 	process := "saga {\nselect \"parts\" {\n" + numbered(n, "c$: > S$.do as did unwind > S$.undo as undid") + "}\n> Order.commit\n}\n"
-	return passing(proof(process, "", "fail; faults <= 1", fmt.Sprintf("S%[1]d.do ok leads to S%[1]d.undo; undid only after did ok", i)), "")
+	return passing(proof(process, "", "fail; faults <= 1", fmt.Sprintf("S%[1]d.do ok leads to S%[1]d.undo; undid only after did ok; %s", i, undoesAll)), "")
 }
 
 func fanOutSaga(n int, _ *rand.Rand) Workload {
