@@ -172,16 +172,16 @@ func (f *folder[T]) plain(b *block) T {
 	if ok || b.stamp != f.stamp {
 		return value
 	}
-	switch b.kind {
-	case eventBlock:
+	switch {
+	case b.kind == eventBlock, b.kind == compensatedBlock && !b.a.registers: // the mirror looks no deeper
 		value, _ = f.among(b, f.fold(b), func(class) bool { return true })
-	case thenBlock:
+	case b.kind == thenBlock:
 		value = f.sequence(f.plain(b.a), f.pick(b.cond, f.plain(b.b), value))
-	case eitherBlock:
+	case b.kind == eitherBlock:
 		value = f.pick(b.bare, f.plain(b.a), f.plain(b.b))
-	case bothBlock:
+	case b.kind == bothBlock:
 		value = f.parallel(f.plain(b.a), f.plain(b.b))
-	case anyOrderBlock:
+	case b.kind == anyOrderBlock:
 		parts := make([]T, len(b.order.parts))
 		for i, part := range b.order.parts {
 			parts[i] = f.plain(part)

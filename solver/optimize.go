@@ -4,24 +4,27 @@ import "slices"
 
 // Minimize improves *best, a model of base ∧ condition, until it has the least
 // objective of them all. If the work is abandoned, *best is the best found so far.
+// It returns the condition, less any disjuncts that it found impossible.
 //
 // What a goal forces gives the objective a lower bound that is often exact. A
 // disjunction forces nothing, so the first few disjuncts that hold are taken alone.
-func (s *Session) Minimize(base, condition Bool, objective Int, best **Model) {
+func (s *Session) Minimize(base, condition Bool, objective Int, best **Model) (narrowed Bool) {
 	const mostAlone = 3
-	rest, witness := s.Disjuncts(condition), *best
+	rest, witness, taken := s.Disjuncts(condition), *best, False
 	for alone := 0; alone < mostAlone && len(rest) > 1; alone++ {
 		if lo, _ := s.Bounds(objective); (*best).Value(objective) == lo {
-			return
+			return condition
 		}
 		i := slices.IndexFunc(rest, witness.Holds)
 		s.optimize(s.And(base, rest[i]), objective, 1, best)
+		taken = s.Or(taken, rest[i])
 		rest = slices.Delete(rest, i, i+1)
 		if witness = s.Solve(s.And(base, s.Any(rest))); witness == nil {
-			return
+			return taken
 		}
 	}
 	s.optimize(s.And(base, s.Any(rest)), objective, 1, best)
+	return condition
 }
 
 // MinimizeInTurn minimises each objective among the models that are best for those before it.
@@ -30,7 +33,7 @@ func (s *Session) MinimizeInTurn(base, condition Bool, best **Model, objectives 
 		if i > 0 {
 			base = s.And(base, s.AtMost(objectives[i-1], (*best).Value(objectives[i-1])))
 		}
-		s.Minimize(base, condition, objective, best)
+		condition = s.Minimize(base, condition, objective, best)
 	}
 }
 

@@ -74,13 +74,16 @@ func (s *Session) search(fixed []Bool, goal Bool) *Model {
 		if m := s.model(fixed); m.Holds(goal) {
 			return m
 		}
-		if !s.HasArithmetic(goal) {
-			break
-		}
-		for _, utmost := range []bool{false, true} {
-			if m := s.model(s.guess(goal, utmost), fixed); m.Holds(goal) {
+		for _, t := range tactics {
+			if t.utmost && !s.HasArithmetic(goal) {
+				continue
+			}
+			if m := s.model(s.guess(goal, t), fixed); m.Holds(goal) {
 				return m
 			}
+		}
+		if !s.HasArithmetic(goal) {
+			break
 		}
 	}
 	s.Calls++

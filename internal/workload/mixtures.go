@@ -3,6 +3,7 @@ package workload
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -106,4 +107,34 @@ func untested(n int, r *rand.Rand) Workload {
 // untestedFaults is a process of n steps that needs a scenario for every other step.
 func untestedFaults(n int, _ *rand.Rand) Workload {
 	return Workload{Files: map[string]string{"model.arch": "process P {\nsaga {\n" + numbered(n/2, "> S$.do may fail declined unwind > S$.undo") + "}\n}\n"}}
+}
+
+// unevenStages returns stages that are one quick step or two slow ones, the time of
+// all the quick ways, and what each slow way adds, greatest first.
+func unevenStages(n int, r *rand.Rand) (process string, least int, extras []int) {
+	process = each(n, func(i int) string {
+		quick, extra := 1+r.IntN(100), 1+r.IntN(500)
+		least, extras = least+quick, append(extras, extra)
+		return fmt.Sprintf(`if "c%[1]d" { > S%[1]d.do takes %[2]dms } else { > S%[1]d.fetch as miss takes %[3]dms; > S%[1]d.do takes %[2]dms }`, i, quick, extra)
+	})
+	slices.SortFunc(extras, func(a, b int) int { return b - a })
+	return process, least, extras
+}
+
+// knapsack has an exact bound that holds only because few stages go the slow way.
+func knapsack(n int, r *rand.Rand) Workload {
+	process, limit, extras := unevenStages(n, r)
+	for _, extra := range extras[:n/4] {
+		limit += extra
+	}
+	return passing(proof(process, `"try": pass`, fmt.Sprintf("miss happens <= %d", n/4), fmt.Sprintf("time system <= %dms", limit)), "")
+}
+
+// brokenKnapsack has a smallest counterexample that is the solution of a knapsack problem.
+func brokenKnapsack(n int, r *rand.Rand) Workload {
+	process, limit, extras := unevenStages(n, r)
+	for _, extra := range extras[:n/4] {
+		limit += extra
+	}
+	return failing(proof(process, "", "", fmt.Sprintf("time system < %dms", limit)), 0, n+n/4)
 }

@@ -38,6 +38,7 @@ var Families = map[string]Family{
 	"budget-broken": brokenBudget, "rounds-broken": brokenRounds,
 	"mixed": mixed, "mixed-broken": brokenMixed, "many-checks": manyChecks, "retry-budget": retryBudget,
 	"any-order-saga": anyOrderSaga, "fan-out-saga": fanOutSaga, "rounds-saga": roundsSaga, "many-same": manySame,
+	"knapsack": knapsack, "knapsack-broken": brokenKnapsack,
 	"untested": untested, "untested-faults": untestedFaults,
 }
 
