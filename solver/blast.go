@@ -11,21 +11,25 @@ const (
 	maxCounterSize = 40_000
 )
 
-// countSmall rewrites the comparisons that lie near a bound as Boolean terms.
+// countSmall rewrites the comparisons as Boolean terms if all lie near a bound.
+// Otherwise it leaves them all, so that a solver can weigh one against another.
 func (b *Builder) countSmall(goal Bool) Bool {
-	count := b.counter()
-	return b.lower(goal, func(t threshold) Bool {
-		if b.slack(t) <= smallSlack {
-			return count(Int{node: t.node}, t.k)
+	for _, id := range b.Cone(goal) {
+		if n := b.nodes[id]; n.Op == OpAtMost && b.slack(threshold{n.A, n.K}) > smallSlack {
+			return goal
 		}
-		return b.AtMost(Int{node: t.node}, t.k)
-	})
+	}
+	return b.Blast(goal)
 }
 
 // Blast returns a term equal to the goal that has no integers in it.
 func (b *Builder) Blast(goal Bool) Bool {
 	count, all := b.counter(), adders{}
-	return b.lower(goal, func(t threshold) Bool {
+	r := b.rewriter(func(x Int, k int64) Bool {
+		t, settled, ok := b.normalize(x, k)
+		if ok {
+			return settled
+		}
 		f := b.facts[t.node]
 		slack, width := b.slack(t), (f.hi-f.lo)/f.stride
 		if slack <= smallSlack || slack <= maxCounterSize/width {
@@ -34,17 +38,6 @@ func (b *Builder) Blast(goal Bool) Bool {
 		format := numberFormat{fromTop: t.k-f.lo > f.hi-f.stride-t.k, unit: f.stride, width: bits.Len64(uint64(slack))}
 		a := all.of(b, format)
 		return a.atMost(a.distance(t.node), slack) ^ Truth(format.fromTop)
-	})
-}
-
-// lower replaces each comparison, innermost first.
-func (b *Builder) lower(goal Bool, replace func(threshold) Bool) Bool {
-	r := b.rewriter(func(x Int, k int64) Bool {
-		t, settled, ok := b.normalize(x, k)
-		if ok {
-			return settled
-		}
-		return replace(t)
 	})
 	r.keep = func(id ID) bool { return !b.facts[id].arithmetic }
 	return r.boolean(goal)

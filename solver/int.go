@@ -12,6 +12,9 @@ const maxMagnitude = 1 << 60
 // Const returns a constant.
 func Const(value int64) Int { return Int{offset: value} }
 
+// IntOf returns the term that an integer node stands for.
+func IntOf(id ID) Int { return Int{node: id} }
+
 // Plus returns x + k.
 func (x Int) Plus(k int64) Int {
 	if x.offset += k; x.offset > maxMagnitude || x.offset < -maxMagnitude {

@@ -61,6 +61,8 @@ func (s *Session) solveWith(fixed []Bool, goal Bool) *Model {
 	return m
 }
 
+// search tries each way of simplifying the goal, cheapest first, and a guess after
+// each. What is left goes to the back end.
 func (s *Session) search(fixed []Bool, goal Bool) *Model {
 	for _, pass := range []func(Bool) Bool{func(p Bool) Bool { return p }, s.sharpen, s.countSmall} {
 		if goal == False {
@@ -70,17 +72,8 @@ func (s *Session) search(fixed []Bool, goal Bool) *Model {
 		if goal, fixed = red.goal, append(red.fixed, fixed...); goal == False {
 			return nil
 		}
-		// All variables false is the run with no faults, which is often what is asked for.
-		if m := s.model(fixed); m.Holds(goal) {
+		if m := s.guessModel(fixed, goal); m != nil {
 			return m
-		}
-		for _, t := range tactics {
-			if t.utmost && !s.HasArithmetic(goal) {
-				continue
-			}
-			if m := s.model(s.guess(goal, t), fixed); m.Holds(goal) {
-				return m
-			}
 		}
 		if !s.HasArithmetic(goal) {
 			break
@@ -95,6 +88,22 @@ func (s *Session) search(fixed []Bool, goal Bool) *Model {
 		return nil
 	}
 	return s.model(trueVariables, fixed)
+}
+
+func (s *Session) guessModel(fixed []Bool, goal Bool) *Model {
+	// All variables false is the run with no faults, which is often what is asked for.
+	if m := s.model(fixed); m.Holds(goal) {
+		return m
+	}
+	for _, t := range tactics {
+		if t.utmost && !s.HasArithmetic(goal) {
+			continue
+		}
+		if m := s.model(s.guess(goal, t), fixed); m.Holds(goal) {
+			return m
+		}
+	}
+	return nil
 }
 
 // HasArithmetic reports whether a term holds a comparison of integers.

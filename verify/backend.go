@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"archlang/solver"
 	"archlang/solver/builtin"
@@ -18,7 +19,11 @@ func Backends(name string) (func() solver.Backend, error) {
 	case "builtin":
 		return func() solver.Backend { return builtin.Backend{} }, nil
 	case "auto":
-		return func() solver.Backend { return router{smtlib.New(smtlib.Z3)} }, nil
+		hasZ3 := sync.OnceValue(func() bool {
+			_, err := smtlib.Z3.Find()
+			return err == nil
+		})
+		return func() solver.Backend { return router{smtlib.New(smtlib.Z3), hasZ3} }, nil
 	}
 	for _, program := range Programs {
 		if program.Name != name {
@@ -33,9 +38,36 @@ func Backends(name string) (func() solver.Backend, error) {
 }
 
 // router is the back end `auto`.
-type router struct{ *smtlib.Backend }
+type router struct {
+	*smtlib.Backend
+	hasZ3 func() bool
+}
 
 // Solve implements solver.Backend.
 func (r router) Solve(ctx context.Context, b *solver.Builder, goal solver.Bool) ([]solver.Bool, bool, error) {
+	if isLinearProgram(b, goal) && r.hasZ3() {
+		return r.Backend.Solve(ctx, b, goal)
+	}
 	return builtin.Backend{}.Solve(ctx, b, goal)
+}
+
+// isLinearProgram recognises the one shape on which Z3 is measured to beat builtin:
+// long, flat sums that are weighed against each other. See docs/speed.md.
+func isLinearProgram(b *solver.Builder, goal solver.Bool) bool {
+	const fewestTerms = 48
+	if !b.HasArithmetic(goal) {
+		return false
+	}
+	var comparisons, linear, nested int
+	for _, id := range b.Cone(goal) {
+		switch n := b.Node(id); {
+		case n.Op == solver.OpAtMost:
+			comparisons++
+		case n.Op == solver.OpChoose && n.A == n.B:
+			linear++
+		case n.Op == solver.OpChoose || n.Op == solver.OpMax:
+			nested++
+		}
+	}
+	return comparisons > 1 && linear >= fewestTerms && nested <= linear/10
 }

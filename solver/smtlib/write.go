@@ -14,19 +14,33 @@ import (
 func Script(out []byte, b *solver.Builder, goal solver.Bool, booleanLogic string) (script []byte, variables []solver.ID) {
 	logic := booleanLogic
 	if b.HasArithmetic(goal) {
-		logic = "QF_LIA"
+		// Every number is fixed by the Booleans, so real ones are exact, and they keep
+		// a solver from trading its linear program for bits.
+		logic = "QF_LRA"
 	}
 	out = fmt.Appendf(out, "(set-logic %s)\n", logic)
+	indicated := map[int32]bool{}
 	for _, id := range b.Cone(goal) {
-		n := b.Node(id)
-		name, sort := boolean(int32(solver.Literal(id))), "Bool"
-		if n.Op.IsInt() {
-			name, sort = integer(id, 0), "Int"
-		}
-		if out = fmt.Appendf(out, "(declare-const %s %s)", name, sort); n.Op == solver.OpVar {
-			out, variables = append(out, '\n'), append(variables, id)
-		} else {
-			out = fmt.Appendf(out, " (assert (= %s %s))\n", name, expression(n))
+		switch n := b.Node(id); {
+		case n.Op == solver.OpVar:
+			out, variables = fmt.Appendf(out, "(declare-const b%d Bool)\n", id), append(variables, id)
+		case n.Op == solver.OpAtMost:
+			out = fmt.Appendf(out, "(declare-const b%[1]d Bool) (assert (ite b%[1]d (<= i%[2]d %[3]s) (>= i%[2]d %[4]s)))\n", id, n.A, integer(0, n.K), integer(0, n.K+1))
+		case !n.Op.IsInt():
+			out = fmt.Appendf(out, "(declare-const b%[1]d Bool) (assert (= b%[1]d %[2]s))\n", id, expression(n))
+		case n.Op == solver.OpChoose && n.A == n.B:
+			// As a product with 0 or 1, a choice of constants is part of the linear
+			// program, which can then bound a sum without trying each case.
+			if !indicated[n.C] {
+				out = fmt.Appendf(out, "(declare-const n%[1]d Real) (assert (<= 0 n%[1]d 1)) (assert (ite %[2]s (<= n%[1]d 0) (>= n%[1]d 1)))\n", n.C, boolean(n.C))
+			}
+			indicated[n.C] = true
+			out = fmt.Appendf(out, "(define-fun i%d () Real (+ %s (* %s n%d)))\n", id, integer(n.A, 0), integer(0, n.K), n.C)
+		case n.Op == solver.OpAdd:
+			out = fmt.Appendf(out, "(define-fun i%d () Real %s)\n", id, expression(n))
+		default:
+			lo, hi := b.Bounds(solver.IntOf(id))
+			out = fmt.Appendf(out, "(declare-const i%[1]d Real) (assert (= i%[1]d %[2]s)) (assert (<= %[3]s i%[1]d %[4]s))\n", id, expression(n), integer(0, lo), integer(0, hi))
 		}
 	}
 	return fmt.Appendf(out, "(assert %s)\n(check-sat)\n", boolean(int32(goal))), variables
@@ -38,8 +52,6 @@ func expression(n solver.Node) string {
 		return fmt.Sprintf("(and %s %s)", boolean(n.A), boolean(n.B))
 	case solver.OpIf:
 		return fmt.Sprintf("(ite %s %s %s)", boolean(n.C), boolean(n.A), boolean(n.B))
-	case solver.OpAtMost:
-		return fmt.Sprintf("(<= %s %s)", integer(n.A, 0), integer(0, n.K))
 	case solver.OpAdd:
 		return fmt.Sprintf("(+ %s %s)", integer(n.A, 0), integer(n.B, 0))
 	case solver.OpChoose:
