@@ -2,6 +2,7 @@ package diag
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,7 +19,7 @@ func Closest(word string, candidates iter.Seq[string]) (best string, ok bool) {
 	}
 	lower := strings.ToLower(word)
 	length := utf8.RuneCountInString(word)
-	limit := min((length+2)/3, length-1, 4)
+	limit := min(max(1, length/3), length-1, 4)
 	for candidate := range candidates {
 		if candidate == word || len(candidate) > longestCompared {
 			continue
@@ -27,12 +28,17 @@ func Closest(word string, candidates iter.Seq[string]) (best string, ok bool) {
 		if !strings.HasSuffix(candidate, "."+word) {
 			distance = levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
 		}
+		if distance == 2 && sortedLetters(word) == sortedLetters(candidate) {
+			distance = 1 // two letters are swapped
+		}
 		if distance < limit || distance == limit && (!ok || candidate < best) {
 			best, ok, limit = candidate, true, distance
 		}
 	}
 	return best, ok
 }
+
+func sortedLetters(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 
 // DidYouMean returns a hint that names the closest candidate, or "".
 func DidYouMean(word string, candidates iter.Seq[string]) string {

@@ -190,8 +190,7 @@ func (m *machine) fork(s *model.Step, n int, run func(i int) exit) (end exit) {
 	m.forks++
 	fork, start, joined := m.forks, m.thread, m.thread
 	joined.counters = slices.Clone(start.counters)
-	var together registration
-	lasts := make([]int, n)
+	lasts, registered := make([]int, n), make([][]registration, n)
 	for i := range n {
 		m.thread = start
 		m.counters, m.registered, m.branch = slices.Clone(start.counters), nil, &Branch{start.branch, fork, i}
@@ -203,13 +202,11 @@ func (m *machine) fork(s *model.Step, n int, run func(i int) exit) (end exit) {
 		for c, count := range m.counters {
 			joined.counters[c] += count - start.counters[c]
 		}
-		if joined.clocks.waitFor(m.clocks); len(m.registered) > 0 {
-			together.branches = append(together.branches, m.registered)
-		}
-		lasts[i] = m.last
+		joined.clocks.waitFor(m.clocks)
+		lasts[i], registered[i] = m.last, m.registered
 	}
-	if m.thread = joined; together.branches != nil {
-		m.registered = append(m.registered, together)
+	if m.thread = joined; slices.ContainsFunc(registered, func(list []registration) bool { return len(list) > 0 }) {
+		m.registered = append(m.registered, registration{branches: registered})
 	}
 	m.record(Entry{Kind: Joined, Step: s, joins: lasts})
 	return end
@@ -240,13 +237,10 @@ func (m *machine) saga(s *model.Step) exit {
 
 func (m *machine) rollBack(saga *model.Step, registered []registration) (end exit) {
 	for _, r := range slices.Backward(registered) {
-		switch {
-		case r.compensation != nil:
+		if r.compensation != nil {
 			m.took(r.compensation, model.CompensationStart, "")
 			end = m.steps([]*model.Step{r.compensation})
-		case len(r.branches) == 1:
-			end = m.rollBack(saga, r.branches[0])
-		default:
+		} else {
 			end = m.fork(saga, len(r.branches), func(i int) exit { return m.rollBack(saga, r.branches[i]) })
 		}
 		if end.how != normally {

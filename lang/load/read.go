@@ -143,7 +143,8 @@ func (s *Sources) Resolve() (*model.Package, []diag.Diagnostic) {
 			for _, dependency := range current.dependencies {
 				dependencies = append(dependencies, resolved[dependency])
 			}
-			resolved[current], problems = model.Resolve(files, dependencies)
+			pkg, more := model.Resolve(files, dependencies)
+			resolved[current], problems = pkg, append(problems, more...)
 		}
 		// A dependency's warnings belong to its own run.
 		all = append(all, slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return current != s && d.Severity != diag.Error })...)

@@ -229,7 +229,8 @@ func (s *Spec) bindRef(decl *syntax.Ref, absent bool) *Ref {
 	case named != nil:
 		s.faultf(decl.Range, "", "`elapses` needs an await with a deadline, and `%s` is none", r.name)
 	default:
-		s.faultf(decl.Name.Range, s.suggest(r.name, s.Process.eventNames()), "%s neither calls nor awaits `%s`", s.Process.Name, r.name)
+		hint := cmp.Or(s.suggest(r.name, s.Process.eventNames()), s.suggest(r.name, strings.FieldsSeq("fail finish")))
+		s.faultf(decl.Name.Range, hint, "%s neither calls nor awaits `%s`", s.Process.Name, r.name)
 	}
 	return r
 }

@@ -175,6 +175,9 @@ func (e *expander) describe(s *Step, form any, c context) {
 		e.aim(s, c)
 	case *syntax.Terminator:
 		s.Kind, s.Name, s.All, arms = choose(form.Fail, Fail, Finish), form.Cause.Text, form.All, 0
+		if !s.All && !form.Cause.Quoted && strings.EqualFold(s.Name, "all") {
+			e.report(diag.Warningf(c.span(form.Cause.Range), "`%s` is read as a cause", s.Name).WithHint("the keyword is `all`; letter case matters"))
+		}
 		if e.process.causes[s.Name] = true; !form.Fail {
 			e.refuseInCompensation(s.Span, "`finish`", c)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -116,10 +117,8 @@ func notAStep(first, second *lexer.Token) error {
 	if !isWord(first) {
 		return expected(first, aStep)
 	}
-	for _, t := range []*lexer.Token{first, second} {
-		if hint := diag.DidYouMean(t.Value, maps.Keys(stepForms)); t.Type == nameToken && hint != "" && second.Value != "-" {
-			return &mistake{tokenRange(t), describe(t) + " is not a keyword", hint}
-		}
+	if misspelt := misspeltStep(first, second); misspelt != nil && second.Value != "-" {
+		return misspelt
 	}
 	if second.Type == symbolToken && !atEnd(second) && second.Value != "{" && second.Value != ":" {
 		return expected(second, "`>`")
@@ -128,4 +127,17 @@ func notAStep(first, second *lexer.Token) error {
 		return &mistake{at, describe(first) + " is not a step", "to call it, write `> " + first.Value + "`"}
 	}
 	return expected(first, aStep)
+}
+
+// misspeltStep looks for a keyword in the first two words, the first of which may be
+// an owner. Owners are capitalised, so there only the wrong letter case counts.
+func misspeltStep(first, second *lexer.Token) error {
+	names := append(slices.Collect(maps.Keys(stepForms)), "else", "catch", "unwind", "aspect")
+	for _, t := range []*lexer.Token{first, second} {
+		lower := strings.ToLower(t.Value)
+		if hint := diag.DidYouMean(t.Value, slices.Values(names)); t.Type == nameToken && hint != "" && (t.Value == lower || slices.Contains(names, lower)) {
+			return &mistake{tokenRange(t), describe(t) + " is not a keyword", hint}
+		}
+	}
+	return nil
 }

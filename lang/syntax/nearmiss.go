@@ -20,7 +20,8 @@ var (
 // nearMiss recognises what people type out of habit from other languages and
 // editors, and returns the fix.
 func nearMiss(text string, found *lexer.Token, wanted string) string {
-	rest := text[found.Pos.Offset:]
+	before, rest := strings.TrimRight(text[:found.Pos.Offset], " \t"), text[found.Pos.Offset:]
+	previous := before[strings.LastIndexAny(before, " \t\n")+1:]
 	startsWith := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(rest, p) })
 	}
@@ -47,8 +48,10 @@ func nearMiss(text string, found *lexer.Token, wanted string) string {
 		return "`else` follows the body of an `if`, or an `await` that has `within`"
 	case wanted == "`then`" && slices.Contains([]string{"}", "when", "given"}, found.Value):
 		return "a test holds `when`, `given` and `then`, in that order, and `then` is required"
-	case found.Type == nameToken && strings.HasPrefix(wanted, "`tested`"):
-		return diag.DidYouMean(found.Value, strings.FieldsSeq("tested proved testCoverage"))
+	case strings.HasSuffix(before, "@"):
+		return "the attributes are `@tested`, `@proved` and `@testCoverage`; an aspect is `@@name`"
+	case previous != strings.ToLower(previous) && (strings.EqualFold(previous, "one") || strings.EqualFold(previous, "all")):
+		return diag.DidYouMean(previous, slices.Values(keywords))
 	case found.Type == nameToken && !slices.Contains(keywords, found.Value):
 		return diag.DidYouMean(found.Value, slices.Values(keywords))
 	}

@@ -9,6 +9,7 @@ package syntax
 import (
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -59,13 +60,18 @@ const maxErrors = 50
 
 func collectErrors(source *diag.Source, members []*Member, problems []diag.Diagnostic) []diag.Diagnostic {
 	for _, member := range members {
-		if len(problems) >= maxErrors {
+		if len(problems) >= maxErrors && diag.HasErrors(problems) {
 			break
 		}
 		switch form := member.Form.(type) {
 		case *broken:
 			problems = append(problems, explain(source, form.err))
 		case *Module:
+			// Such a module is legal, and would make a test or an aspect vanish in silence.
+			if kind := strings.ToLower(form.Kind.Text); isDeclarationKeyword(kind) || kind == "aspect" {
+				problems = append(problems, diag.Warningf(source.Span(form.Kind.Range), "this declares a module of the kind `%s`", form.Kind.Text).
+					WithHint(diag.DidYouMean(form.Kind.Text, slices.Values(keywords))))
+			}
 			problems = collectErrors(source, form.Members.Items, problems)
 		}
 	}

@@ -1,0 +1,70 @@
+package suggest_test
+
+import (
+	"testing"
+
+	"archlang/internal/randmodel"
+	"archlang/lang/interp"
+	"archlang/lang/model"
+	"archlang/lang/syntax"
+	"archlang/solver/builtin"
+	"archlang/verify"
+	"archlang/verify/result"
+	"archlang/verify/suggest"
+)
+
+// On random processes every outcome ends up covered or listed, and no random trace,
+// even of many rounds, takes one that is listed as unreachable.
+func TestRandomProcesses(t *testing.T) {
+	c := &verify.Checker{Options: verify.Options{Unroll: 1, Timeout: verify.DefaultTimeout}, Backend: builtin.Backend{}}
+	unreachable := 0
+	for seed := range uint64(400) {
+		g := randmodel.New(seed)
+		text := g.Process(3 + g.IntN(15))
+		file, _ := syntax.Parse("model.arch", []byte(text))
+		pkg, _ := model.Resolve([]*syntax.File{file}, nil)
+		p := pkg.Processes[0]
+		s := suggest.Cover(t.Context(), c, p, verify.Coverage(p, nil, true))
+		var results []*result.Test
+		for _, draft := range s.Drafts {
+			test, err := draft.Test()
+			if err != nil {
+				t.Fatal(err)
+			}
+			results = append(results, c.Check(t.Context(), test))
+		}
+		after := verify.Coverage(p, results, true)
+		if s.Aborted || len(after.Uncovered) != len(s.Unreachable)+len(s.Unsettled) || len(suggest.Cover(t.Context(), c, p, after).Drafts) > 0 {
+			t.Fatalf("seed %d: %s; uncovered are %v\n%s", seed, s.Reason, after.Uncovered, text)
+		}
+		taken := takenAtRandom(g, p)
+		for _, o := range s.Unreachable {
+			if unreachable++; taken[o.Index] {
+				t.Fatalf("seed %d: a trace takes %+v\n%s", seed, o, text)
+			}
+		}
+	}
+	if unreachable == 0 {
+		t.Error("no outcome was unreachable, so the test shows little")
+	}
+}
+
+func takenAtRandom(g *randmodel.Generator, p *model.Process) map[int]bool {
+	taken := map[int]bool{}
+	for range 100 {
+		run, _ := interp.Execute(model.Unpinned(p, true), interp.Options{Unroll: 6}, func(q *interp.Question) (model.Answer, error) {
+			options := q.Options()
+			return options[min(g.IntN(len(options)), g.IntN(len(options)))], nil
+		})
+		trace, err := run.Whole()
+		if err != nil {
+			continue // it does not end
+		}
+		for _, e := range trace.Story {
+			if outcome, ok := e.Outcome(); ok {
+				taken[outcome] = true
+			}
+		}
+	}
+	return taken
+}
