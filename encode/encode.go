@@ -28,7 +28,7 @@ type (
 )
 
 // MaxBlocks is the most blocks of one unrolled process. docs/limits.md states it.
-const MaxBlocks = 1_500_000
+const MaxBlocks = 1_000_000
 
 // Encoding holds all the runs of a process that a test's pins allow.
 type Encoding struct {

@@ -68,7 +68,7 @@ func (p *page) story(indent int, t *result.Trace) {
 		if line.Blamed {
 			blame.text = "  <--"
 		}
-		p.line(indent, number, piece{plain, pad(Printable(context(line)+line.Subject()), subjectWidth+2)}, outcome, clocks, blame)
+		p.line(indent, number, piece{plain, pad(Printable(context(line)+line.Subject()), subjectWidth) + "  "}, outcome, clocks, blame)
 	}
 	p.line(indent, piece{plain, margin + "the process ends: "}, piece{bold, t.Ending})
 }

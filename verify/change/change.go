@@ -37,6 +37,9 @@ func Compare(ctx context.Context, runner *suite.Runner, base, head Version, patt
 	c.run(base.find(patterns), head.find(patterns))
 	var predecessor map[*process]*process
 	predecessor, c.successor = match(c.base.processes, c.head.processes)
+	for p, old := range predecessor {
+		p.knownAs = old.Name
+	}
 	baseOf, headOf := match(c.base.tests, c.head.tests)
 	for _, t := range c.head.tests { // a process that was renamed is known by its tests
 		if old := baseOf[t]; old != nil && c.successor[old.process] == nil && predecessor[t.process] == nil {

@@ -30,6 +30,8 @@ type test struct {
 type process struct {
 	*model.Process
 	pkg *result.Package
+	// knownAs is its name on the base, so that its tests follow it through a rename.
+	knownAs string
 	// coverage is nil unless all its tests ran.
 	coverage *result.Process
 }
@@ -39,7 +41,7 @@ type policy struct {
 	pkg *result.Package
 }
 
-func (t *test) identity() identity    { return identity{t.pkg.Path, t.ID, t.Process.Name, t.Name} }
+func (t *test) identity() identity    { return identity{t.pkg.Path, t.ID, t.process.knownAs, t.Name} }
 func (p *process) identity() identity { return identity{p.pkg.Path, p.ID, "", p.Name} }
 func (p *policy) identity() identity  { return identity{p.pkg.Path, "", "", p.Name} }
 
@@ -69,7 +71,7 @@ func (s *side) add(ctx context.Context, runner *suite.Runner, at *load.Package, 
 	}
 	processes := map[*model.Process]*process{}
 	for _, p := range pkg.Processes {
-		processes[p] = &process{p, r, coverage[p.Name]}
+		processes[p] = &process{p, r, p.Name, coverage[p.Name]}
 		s.processes = append(s.processes, processes[p])
 	}
 	for _, t := range pkg.Tests {
