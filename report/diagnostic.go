@@ -38,8 +38,8 @@ func (p *page) excerpt(indent int, at diag.Location, caret ink) {
 	}
 	gutter := fmt.Sprintf("%5d | ", at.Line)
 	p.line(indent, piece{faint, gutter}, piece{plain, before + string(runes[start:])})
-	p.line(indent, piece{faint, pad("", len(gutter)-2) + "| " + pad("", columns(before))},
-		piece{caret, strings.Repeat("^", max(1, columns(Printable(string(runes[start:end])))))})
+	p.line(indent, piece{faint, pad("", len(gutter)-2) + "| " + pad("", Columns(before))},
+		piece{caret, strings.Repeat("^", max(1, Columns(Printable(string(runes[start:end])))))})
 }
 
 // sentence puts a diagnostic on plain lines, for formats that show the source themselves.

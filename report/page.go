@@ -32,8 +32,8 @@ func Printable(text string) string {
 	return out.String()
 }
 
-// columns returns how wide text is on a terminal.
-func columns(text string) (n int) {
+// Columns returns how wide text is on a terminal, or in any font of fixed width.
+func Columns(text string) (n int) {
 	for _, r := range text {
 		switch kind := width.LookupRune(r).Kind(); {
 		case unicode.In(r, unicode.Mn, unicode.Cf):
@@ -46,7 +46,7 @@ func columns(text string) (n int) {
 	return n
 }
 
-func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, to-columns(text))) }
+func pad(text string, to int) string { return text + strings.Repeat(" ", max(0, to-Columns(text))) }
 
 // ink is the parameter of an ANSI colour sequence.
 type ink string

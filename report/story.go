@@ -44,8 +44,8 @@ func (p *page) story(indent int, t *result.Trace) {
 	numberWidth, subjectWidth, outcomeWidth := len(strconv.Itoa(t.Steps)), 0, 0
 	for _, line := range lines {
 		if line.IsEvent() {
-			subjectWidth = max(subjectWidth, min(widest, columns(Printable(context(line)+line.Subject()))))
-			outcomeWidth = max(outcomeWidth, min(widest, columns(Printable(line.Text))))
+			subjectWidth = max(subjectWidth, min(widest, Columns(Printable(context(line)+line.Subject()))))
+			outcomeWidth = max(outcomeWidth, min(widest, Columns(Printable(line.Text))))
 		}
 	}
 	margin := pad("", numberWidth+2)
