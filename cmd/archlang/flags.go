@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"archlang/lang/syntax"
+	"archlang/report/flow"
 	"archlang/verify"
 	"archlang/verify/cache"
 	"archlang/verify/suite"
@@ -96,6 +97,9 @@ func runOptions(c *cli.Context) (suite.Options, error) {
 	o.FailFast, o.EmitSMT = c.Bool("failfast"), c.String("emit-smt")
 	o.Witnesses = c.Bool("v") || c.IsSet("html")
 	o.Uncovered = c.Bool("coverage") || c.String("format") == "json" || c.IsSet("html")
+	if c.IsSet("html") {
+		o.Draw = flow.Draw
+	}
 	if !c.IsSet("count") {
 		warn := func(err error) { note("cache: %v", err) }
 		if o.Cache, err = cache.Open(warn); err != nil {

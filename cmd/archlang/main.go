@@ -62,7 +62,7 @@ func newApp() *cli.App {
 		Name:           "archlang",
 		Usage:          "prove or refute tests of processes over all their traces",
 		UsageText:      "archlang COMMAND [flags] [patterns]",
-		Commands:       []*cli.Command{testCommand(), validateCommand(), changeCommand(), suggestCommand(), cleanCommand(), versionCommand(), completionCommand()},
+		Commands:       []*cli.Command{testCommand(), validateCommand(), changeCommand(), suggestCommand(), flowCommand(), cleanCommand(), versionCommand(), completionCommand()},
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   usageError,
 		Action:         noCommand,

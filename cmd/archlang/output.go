@@ -15,6 +15,7 @@ import (
 
 	"archlang/lang/load"
 	"archlang/report"
+	"archlang/report/flow"
 	"archlang/verify/result"
 	"archlang/verify/suite"
 )
@@ -129,6 +130,7 @@ func (o *output) writeReports(c *cli.Context, packages []*result.Package, markdo
 		{"junit", func() string { return o.JUnit(packages, o.paths) }},
 		{"sarif", func() string { return o.SARIF(packages, o.paths, buildVersion()) }},
 		{"markdown", markdown},
+		{"html", func() string { return flow.HTML(packages) }},
 	} {
 		if !c.IsSet(r.flag) {
 			continue

@@ -1,0 +1,73 @@
+package flow
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"archlang/verify/result"
+)
+
+//go:embed web
+var web embed.FS
+
+// The page's files, in the order in which they are joined. The scripts share one
+// scope, so that the page needs no bundler and opens from disk.
+const (
+	scripts = "dom.js source.js viewport.js drawing.js sequence.js sidebar.js findings.js question.js save.js trace.js walk.js app.js"
+	styles  = "theme.css page.css panels.css diagram.css"
+)
+
+func joined(names string) string {
+	var text strings.Builder
+	for name := range strings.FieldsSeq(names) {
+		data, err := web.ReadFile("web/" + name)
+		if err != nil {
+			panic(err) // the names are constants
+		}
+		text.Write(data)
+	}
+	// A browser reads CRLF as LF before it takes a hash, and git may check files out so.
+	return strings.ReplaceAll(text.String(), "\r\n", "\n")
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+// page returns the page, and the content security policy that allows just what it
+// does. Given views it is read-only; given nil it asks the server for them.
+func page(views map[string]any) (html, policy string) {
+	script, style := joined(scripts), joined(styles)
+	policy = fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; "+
+		"require-trusted-types-for 'script'", hashSource(script), hashSource(style))
+	if views == nil {
+		policy += "; connect-src 'self'"
+	}
+	return strings.NewReplacer(
+		"{{policy}}", policy, "{{style}}", style, "{{script}}", script, "{{views}}", string(encode(views)),
+	).Replace(joined("index.html")), policy
+}
+
+// HTML returns the flow view of some results as one self-contained, read-only file.
+// They should come from a run with Draw, witnesses and uncovered outcomes.
+func HTML(packages []*result.Package) string {
+	views, listing := map[string]any{}, index{Packages: []packageEntry{}}
+	put := func(view any, key ...string) { views[strings.Join(key, "\x00")] = view } // as source.js looks them up
+	for _, p := range packages {
+		listing.Packages = append(listing.Packages, newPackageEntry(p))
+		tests := testsByProcess(p)
+		for _, process := range p.Processes {
+			put(newProcessView(process, tests[process.Name]), "process", p.Path, process.Name)
+		}
+		for _, test := range p.Tests {
+			put(newTestView(test), "test", p.Path, test.Process, test.Name)
+		}
+	}
+	put(listing, "index")
+	html, _ := page(views)
+	return html
+}
