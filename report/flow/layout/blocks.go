@@ -18,6 +18,8 @@ const (
 	tagHeight    = 16
 	tagGap       = 4
 	barHeight    = 6
+	// undoWireOffset is from the spine to the wire of a compensation that hangs beneath.
+	undoWireOffset = 42
 )
 
 // block is a measured part of a drawing.
@@ -40,6 +42,7 @@ type canvas struct {
 	*Drawing
 	leftByBreak map[*model.Step]bool
 	undoing     bool // the steps being measured are a compensation
+	forks       int  // how many `parallel`s they lie in
 }
 
 func (c *canvas) wire(kind string, points ...int) {
@@ -175,6 +178,24 @@ func (c *canvas) beside(step, undo block, tag Tag) block {
 		c.arrow("undo", x+step.headRight, y+level, x+start, y+level)
 		c.pin(tag, x+step.right+padding-tagGap, y+level-tagHeight/2)
 		undo.draw(x+start+undo.left, y)
+	}
+	return b
+}
+
+// beneath hangs a compensation under its step, next to the spine. It takes less
+// width than beside, but the step needs a bottom edge that reaches the wire.
+func (c *canvas) beneath(step, undo block, tag Tag) block {
+	const drop = 2*bend + tagHeight
+	b := step
+	b.right, b.height = max(step.right, padding+undo.width()), step.height+drop+undo.height
+	b.draw = func(x, y int) {
+		bottom := y + step.height
+		if step.draw(x, y); step.continues {
+			c.wire("", x, bottom, x, y+b.height)
+		}
+		c.arrow("undo", x+undoWireOffset, bottom, x+undoWireOffset, bottom+drop)
+		c.pin(tag, x+undoWireOffset-tag.W/2, bottom+2*tagGap)
+		undo.draw(x+padding+undo.left, bottom+drop)
 	}
 	return b
 }

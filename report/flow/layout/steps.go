@@ -156,7 +156,10 @@ func (c *canvas) parallel(s *model.Step) block {
 	if len(s.Arms) == 0 {
 		return c.stack(nil)
 	}
-	return c.fork(shape(s, "bar", "parallel"), c.arms(s))
+	c.forks++
+	branches := c.arms(s)
+	c.forks--
+	return c.fork(shape(s, "bar", "parallel"), branches)
 }
 
 func (c *canvas) compensated(s *model.Step, step block) block {
@@ -169,5 +172,10 @@ func (c *canvas) compensated(s *model.Step, step block) block {
 	if c.undoing = false; s.Unwind.Kind != model.Call {
 		undo = c.frame(Shape{Kind: "saga", Place: None, Title: "compensation"}, undo, once)
 	}
-	return c.beside(step, undo, tag(s.Unwind, model.CompensationStart, "unwind"))
+	starts := tag(s.Unwind, model.CompensationStart, "unwind")
+	// Branches already stand side by side, so there width is dear.
+	if c.forks > 0 && (s.Kind == model.Call || s.Kind == model.Retry) && step.right > undoWireOffset+padding {
+		return c.beneath(step, undo, starts)
+	}
+	return c.beside(step, undo, starts)
 }

@@ -87,6 +87,8 @@ function paintTag(tag, coverage) {
     paintBox(tag, 8), svg("text", { x: tag.x + tag.w / 2, y: tag.y + 11.5 }, tag.text));
 }
 
+const leastScale = 0.15;
+
 class FlowChart {
   #viewport = new Viewport(part("flow"), (area) => this.#paint(area));
   /** @type {ProcessView | undefined} */
@@ -97,14 +99,17 @@ class FlowChart {
   #visits = new Map();
   /** @type {number | undefined} */
   #current;
-  /** The scale that was asked for, or 0 to fit the width. */
+  /** The scale that was asked for, or 0 to follow the window. */
   #zoom = 0;
 
   constructor() {
     part("zoom-in").onclick = () => this.#zoomTo(Math.min(2.5, this.#viewport.scale * 1.25));
-    part("zoom-out").onclick = () => this.#zoomTo(Math.max(0.15, this.#viewport.scale / 1.25));
-    part("zoom-fit").onclick = () => this.#zoomTo(0);
-    new ResizeObserver(() => this.#zoomTo(this.#zoom)).observe(part("flow"));
+    part("zoom-out").onclick = () => this.#zoomTo(Math.max(leastScale, this.#viewport.scale / 1.25));
+    part("zoom-fit").onclick = () => this.#zoomTo(this.#scaleThatFits());
+    new ResizeObserver(() => {
+      this.#zoomTo(this.#zoom);
+      this.#revealCurrent();
+    }).observe(part("flow"));
   }
 
   /** @param {ProcessView} process @param {boolean} isAnother than the one that was shown */
@@ -128,7 +133,11 @@ class FlowChart {
       this.#visits.set(row.place, visit);
     }
     this.#current = current;
-    this.#reveal(this.#process?.drawing.nodes.find((node) => node.place === current));
+    this.#revealCurrent();
+  }
+
+  #revealCurrent() {
+    this.#reveal(this.#process?.drawing.nodes.find((node) => node.place === this.#current));
   }
 
   /** @param {number} outcome */
@@ -142,6 +151,11 @@ class FlowChart {
     this.#viewport.repaint();
   }
 
+  #scaleThatFits() {
+    const scale = (this.#viewport.scroller.clientWidth - 1) / (this.#process?.drawing.width ?? 1);
+    return Math.max(leastScale, Math.min(1, scale));
+  }
+
   /** @param {number} zoom */
   #zoomTo(zoom) {
     if (!this.#process) return;
@@ -149,7 +163,7 @@ class FlowChart {
     const { scroller, scale: before } = this.#viewport;
     const top = scroller.scrollTop / before;
     // Text below two thirds of its size is hard to read, so a wider drawing scrolls.
-    this.#viewport.scale = (this.#zoom = zoom) || Math.max(0.66, Math.min(1, (scroller.clientWidth - 1) / width));
+    this.#viewport.scale = (this.#zoom = zoom) || Math.max(0.66, this.#scaleThatFits());
     this.#viewport.resize(width, height, `The flow of ${this.#process.name}`);
     scroller.scrollTop = top * this.#viewport.scale;
     this.#viewport.repaint();

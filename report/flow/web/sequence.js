@@ -12,7 +12,7 @@ function isEvent(row) {
 
 /** @param {Row} row */
 function heightOf(row) {
-  return (isEvent(row) ? 32 : 26) + (row.clocks ? 12 : 0);
+  return (isEvent(row) ? 32 : 26) + (row.clocks ? 14 : 0);
 }
 
 /** What goes before a row's text: its branch, and whether it compensates. @param {Row} row */
@@ -27,7 +27,7 @@ function textStart(row, lanes) {
 
 /** @param {Row} row */
 function textLength(row) {
-  return pitch * Math.max(`${contextOf(row)}${row.label ?? ""} ${row.text}`.length, row.clocks?.length ?? 0);
+  return pitch * `${contextOf(row)}${row.label ?? ""} ${row.text}`.length;
 }
 
 /** @param {Row} row @param {number} y @param {number[]} lanes their x */
@@ -55,7 +55,7 @@ function paintRow(row, box, lanes, index) {
       svg("tspan", { class: "context" }, contextOf(row)),
       row.label && svg("tspan", { class: "label" }, `${row.label} `),
       svg("tspan", { class: "outcome" }, row.text)),
-    svg("text", { class: "clocks", x, y: box.y + box.h - 3 }, row.clocks));
+    svg("text", { class: "clocks", x, y: y + (isEvent(row) ? 21 : 18) }, row.clocks));
 }
 
 class SequenceDiagram {
@@ -93,7 +93,7 @@ class SequenceDiagram {
     this.#tops = [4];
     for (const row of this.#story.rows.slice(0, this.#shown)) {
       this.#tops.push(this.#tops[this.#tops.length - 1] + heightOf(row));
-      right = Math.max(right, textStart(row, this.#lanes) + textLength(row));
+      right = Math.max(right, textStart(row, this.#lanes) + Math.max(textLength(row), pitch * (row.clocks?.length ?? 0)));
     }
     this.#width = Math.max(scroller.clientWidth, Math.floor(right + 2));
     fill(part("lanes"), [svg("svg", { width: this.#width, height: 34 }, ...names.map((name, i) =>
@@ -102,7 +102,7 @@ class SequenceDiagram {
         paintBox({ x: this.#lanes[i] - widths[i] / 2, y: 9, w: widths[i], h: 24 }, 6),
         svg("text", { x: this.#lanes[i], y: 25 }, name))))]);
     this.#viewport.resize(this.#width, this.#tops[this.#shown] + 44, "The trace, as a sequence diagram");
-    this.#viewport.reveal({ x: 0, y: this.#tops[this.#focus] - 40, w: 0, h: 120 });
+    this.#viewport.reveal({ x: scroller.scrollLeft, y: this.#tops[this.#focus] - 40, w: 0, h: 120 });
     this.#viewport.repaint();
   }
 
@@ -117,9 +117,10 @@ class SequenceDiagram {
       if (overlaps(box, area)) elements.push(paintRow(rows[i], box, this.#lanes, i));
     }
     if (ending && this.#shown === rows.length) {
+      const text = `the process ends: ${ending}`;
       elements.push(svg("g", { class: classes("ending", failed ? "fail" : "finish") },
-        paintBox({ x: gutter, y: bottom + 6, w: this.#width - gutter - 10, h: 28 }, 8),
-        svg("text", { x: gutter + 10, y: bottom + 24 }, `the process ends: ${ending}`)));
+        paintBox({ x: gutter, y: bottom + 6, w: pitch * text.length + 20, h: 28 }, 8),
+        svg("text", { x: gutter + 10, y: bottom + 24 }, text)));
     }
     return elements;
   }

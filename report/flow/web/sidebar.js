@@ -16,7 +16,8 @@ function verdictMark(verdict) {
 
 /** @param {Route} route @param {Child} mark @param {string} name @param {string} aside */
 function entryLink(route, mark, name, aside) {
-  return html("a", { href: linkTo(route) }, mark, html("span", { class: "name" }, name), html("span", { class: "aside" }, aside));
+  const breakable = name.split(/(?<=\.)/).flatMap((piece) => [piece, html("wbr", {})]);
+  return html("a", { href: linkTo(route) }, mark, html("span", { class: "name" }, ...breakable), html("span", { class: "aside" }, aside));
 }
 
 /** @param {PackageEntry} entry */

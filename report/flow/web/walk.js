@@ -22,8 +22,10 @@ class Walk {
   resume(version) {
     showTraceHeading("Walk", "", []);
     this.#move(async () => {
+      const isOutdated = version !== this.target.version && this.#at > 0;
       this.target = { ...this.target, version };
       if (!(await this.#play(this.#answers, this.#at))) this.#move(() => this.#play(this.#answers, 0));
+      else if (isOutdated && player === this) fill(part("trace-findings"), [remark("The files have changed, so the walk began again, with the answers that still fit.")]);
     });
   }
 
