@@ -102,11 +102,15 @@ func changeAnAnswer(v *visit) {
 
 func editOnDisk(v *visit) {
 	v.serve()
-	v.see("#flow .node", "Packing.wrap")
+	v.see("#prompt h3", "Stock.reserve")
+	v.do(chromedp.KeyEvent("11"))
+	v.see("#prompt h3", "Packing.wrap")
 	v.write("process Order { > }")
 	v.see("#findings .error", "model.arch:1")
 	v.write(strings.ReplaceAll(order, "Packing.wrap", "Packing.ribbon"))
 	v.see("#flow .node", "Packing.ribbon")
+	v.see("#trace-findings", "the walk began again")
+	v.see("#prompt h3", "Packing.ribbon")
 }
 
 func hostileNames(v *visit) {

@@ -67,7 +67,7 @@ func (c *canvas) fan(head block, arms []arm) block {
 				c.pin(a.tag, at-a.tag.W/2, from+bend+2*tagGap)
 			}
 			if a.draw(at, top); a.continues {
-				c.wire("", at, top+a.height, at, end-tagGap, x, end-tagGap, x, end)
+				c.wire(at, top+a.height, at, end-tagGap, x, end-tagGap, x, end)
 			}
 		}
 	}

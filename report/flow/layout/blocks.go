@@ -45,8 +45,8 @@ type canvas struct {
 	forks       int  // how many `parallel`s they lie in
 }
 
-func (c *canvas) wire(kind string, points ...int) {
-	c.Wires = append(c.Wires, Wire{Kind: kind, Points: points})
+func (c *canvas) wire(points ...int) {
+	c.Wires = append(c.Wires, Wire{Points: points})
 }
 
 func (c *canvas) arrow(kind string, points ...int) {
@@ -160,7 +160,7 @@ func (c *canvas) frame(s Shape, body block, again repeat, tags ...Tag) block {
 		}
 		c.enter(body, "", x, y+headerHeight, x, top)
 		if body.draw(x, top); body.continues {
-			c.wire("", x, bottom, x, y+b.height)
+			c.wire(x, bottom, x, y+b.height)
 		}
 	}
 	return b
@@ -173,7 +173,7 @@ func (c *canvas) beside(step, undo block, tag Tag) block {
 	b.right, b.height = start+undo.width(), max(step.height, undo.height)
 	b.draw = func(x, y int) {
 		if step.draw(x, y); step.continues && step.height < b.height {
-			c.wire("", x, y+step.height, x, y+b.height)
+			c.wire(x, y+step.height, x, y+b.height)
 		}
 		c.arrow("undo", x+step.headRight, y+level, x+start, y+level)
 		c.pin(tag, x+step.right+padding-tagGap, y+level-tagHeight/2)
@@ -191,7 +191,7 @@ func (c *canvas) beneath(step, undo block, tag Tag) block {
 	b.draw = func(x, y int) {
 		bottom := y + step.height
 		if step.draw(x, y); step.continues {
-			c.wire("", x, bottom, x, y+b.height)
+			c.wire(x, bottom, x, y+b.height)
 		}
 		c.arrow("undo", x+undoWireOffset, bottom, x+undoWireOffset, bottom+drop)
 		c.pin(tag, x+undoWireOffset-tag.W/2, bottom+2*tagGap)

@@ -35,6 +35,7 @@ async function showRoute() {
   if (entry) showPackageFindings(entry, process?.name);
   if (!entry || !process) {
     part("panes").hidden = true;
+    sidebar.chooseNone();
     [player, traceStamp] = [undefined, ""];
     return;
   }

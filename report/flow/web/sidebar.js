@@ -59,9 +59,15 @@ class Sidebar {
       ...process.tests.map(({ name, verdict, proof }) =>
         assign(entryLink({ ...route, test: name }, verdictMark(verdict), name, proof ? "proof" : ""), { "aria-current": name === chosenTest })),
     ]);
-    this.#links.get(this.#chosen)?.classList.remove("chosen");
+    this.chooseNone();
     this.#chosen = linkTo(route);
     this.#attachTests();
+  }
+
+  chooseNone() {
+    this.#links.get(this.#chosen)?.classList.remove("chosen");
+    this.#chosen = "";
+    this.#tests.remove();
   }
 
   #attachTests() {

@@ -112,7 +112,7 @@ function handleKey(event) {
     w: () => press("#walk-on"),
     "/": () => part("filter").focus(),
   };
-  const action = /^[1-9]$/.test(event.key) ? () => player instanceof Walk && player.pressKey(event.key) : actions[event.key];
+  const action = /^[1-9]$/.test(event.key) ? () => player instanceof Walk && player.pressKey(event.key) : actions[event.key] ?? actions[event.key.toLowerCase()];
   if (!action) return;
   event.preventDefault();
   action();

@@ -1,5 +1,5 @@
 /** How far beyond the visible part a picture is painted, so that most scrolling needs no work. */
-const overscan = 1200;
+const overscan = 400;
 
 /** @param {Box} a @param {Box} b */
 function overlaps(a, b) {
