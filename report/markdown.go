@@ -93,7 +93,7 @@ func (t Text) Markdown(packages []*result.Package) string {
 
 func (m *markdown) finish() string {
 	if m.omitted > 0 {
-		fmt.Fprintf(m, "\n%s left out for length; the job's log has everything.\n", result.Plural(m.omitted, "part"))
+		m.WriteString("\n" + result.Plural(m.omitted, "part") + " left out for length; the job's log has everything.\n")
 	}
 	return m.String()
 }

@@ -2,7 +2,9 @@ package verify_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"archlang/lang/model"
@@ -70,4 +72,18 @@ func (w expectedTest) matches(got *result.Test) bool {
 	return got.Process == w.Process && got.Name == w.Name && got.Verdict == w.Verdict && !got.Aborted &&
 		(w.UnderConstrained == nil || got.UnderConstrained == *w.UnderConstrained) &&
 		(c == nil) == (w.Faults == nil) && (c == nil || c.Minimal && c.Faults == *w.Faults && c.Steps == *w.Steps)
+}
+
+func TestRules(t *testing.T) {
+	c := checker(t, "builtin")
+	for _, test := range resolve(t, read(t, "../testdata/rules.arch")).Tests {
+		r := c.Check(t.Context(), test)
+		got := string(r.Verdict)
+		if c := r.Counterexample; c != nil {
+			got += fmt.Sprintf(" %d %d", c.Faults, c.Steps)
+		}
+		if r.Aborted || !strings.HasPrefix(test.Name, got+" ") || r.Verdict == result.Fail && r.Counterexample == nil {
+			t.Errorf("%s: %s %v", test.FullName(), summary(r), r.Problems)
+		}
+	}
 }

@@ -31,16 +31,14 @@ func checkChange(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	head, headErr := change.Open(c.Context, c.String("head"))
-	defer head.Close()
-	if c.IsSet("list") && headErr == nil {
-		return listTests(c, out, options.Filter, head.Find(c.Args().Slice()))
-	}
-	base, baseErr := change.Open(c.Context, c.String("base"))
-	defer base.Close()
-
-	changes, stopped := result.NewChanges(), cmp.Or(baseErr, headErr)
+	base, head, stopped := change.Open(c.Context, c.String("base"), c.String("head"))
+	changes := result.NewChanges()
 	if options.FailFast = false; stopped == nil {
+		defer base.Close()
+		defer head.Close()
+		if c.IsSet("list") {
+			return listTests(c, out, options.Filter, head.Find(c.Args().Slice()))
+		}
 		stopped = withRunner(c, out, options, func(runner *suite.Runner) {
 			changes = change.Compare(c.Context, runner, base, head, c.Args().Slice())
 		})

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -33,7 +34,7 @@ var (
 func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) int {
-	tuneCollector()
+	defer runtime.KeepAlive(tuneCollector())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once

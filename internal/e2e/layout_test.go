@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +22,9 @@ func TestImportsRunOneWay(t *testing.T) {
 	listing := s.expect(0, s.command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./..."), "archlang/encode ")
 	for line := range strings.Lines(listing) {
 		paths := strings.Fields(line)
+		// Reading the directory tells `go test` to run these tests again when the binary's source changes.
+		_, err := os.ReadDir(filepath.Join(root, strings.TrimPrefix(paths[0], "archlang")))
+		s.must(err)
 		from := strings.Split(paths[0]+"/", "/")[1]
 		for _, path := range paths[1:] {
 			to, ours := strings.CutPrefix(path, "archlang/")

@@ -9,11 +9,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in scripts and docs")
+var (
+	update     = flag.Bool("update", false, "rewrite the expected output in scripts and docs")
+	raceBinary = flag.Bool("race-binary", false, "build the binary with the race detector")
+)
 
 // root is the repository, and binDir holds the binary.
 var root, binDir string
@@ -43,6 +47,9 @@ func build() (err error) {
 	}
 	cmd := exec.Command("go", "build", "-o", binDir, "archlang/cmd/archlang")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if *raceBinary {
+		cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), nil
+	}
 	return cmd.Run()
 }
 
@@ -120,7 +127,7 @@ func (s *sandbox) expect(code int, cmd *exec.Cmd, texts ...string) string {
 			s.Errorf("%v does not print %q:\n%.2000s", cmd.Args, text, out)
 		}
 	}
-	if got != code || strings.Contains(out, "goroutine ") {
+	if got != code || strings.Contains(out, "goroutine ") { // a panic exits with 2 as well
 		s.Fatalf("%v exits with %d, want %d:\n%.2000s", cmd.Args, got, code, out)
 	}
 	return out

@@ -25,9 +25,10 @@ func mixedStages(n, missing int, r *rand.Rand) (stages string, fewest int) {
 	}
 	stages = each(n, func(i int) string {
 		shape := shapes[r.IntN(len(shapes))]
-		if i == missing {
+		switch i {
+		case missing:
 			shape.text, shape.fewest = "> S$.do as did", 1
-		} else if i == 0 || i == missing+1 {
+		case 0, missing + 1: // the next stage can fail at its first step
 			shape = shapes[0]
 		}
 		if i <= missing {

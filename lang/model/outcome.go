@@ -11,14 +11,24 @@ import (
 // case, and at a try Caught plus the index of a catch.
 type Way int
 
-// The ways, by kind of step.
+// The first way of a condition, a call, an await and a guard.
 const (
-	Yes, No           Way = 0, 1
-	Succeeds, Fails   Way = 0, 1
-	Arrives, Elapses  Way = 0, 1
-	Passes, Caught    Way = 0, 1
-	Retried, GivesUp  Way = 1, 2
-	RollsBack         Way = 1
+	Yes      Way = 0
+	Succeeds Way = 0
+	Arrives  Way = 0
+	Passes   Way = 0
+)
+
+// The other ways.
+const (
+	No        Way = 1
+	Fails     Way = 1
+	Elapses   Way = 1
+	Caught    Way = 1
+	RollsBack Way = 1
+	Retried   Way = 1
+	GivesUp   Way = 2
+	// CompensationStart is a way of any step that is a compensation.
 	CompensationStart Way = -1
 )
 

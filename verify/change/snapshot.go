@@ -30,10 +30,20 @@ func (v Version) Close() {
 	}
 }
 
-// Open returns a git ref or else a directory; "" is the working tree. A ref is read
-// from the object store into a temporary directory, so neither the working tree nor
-// the index is touched.
-func Open(ctx context.Context, name string) (Version, error) {
+// Open opens two versions, each a git ref or else a directory; "" is the working tree.
+// A ref is read from the object store into a temporary directory, so neither the
+// working tree nor the index is touched.
+func Open(ctx context.Context, baseName, headName string) (base, head Version, err error) {
+	if base, err = open(ctx, baseName); err != nil {
+		return base, head, err
+	}
+	if head, err = open(ctx, headName); err != nil {
+		base.Close()
+	}
+	return base, head, err
+}
+
+func open(ctx context.Context, name string) (Version, error) {
 	if name == "" {
 		return Version{}, nil
 	}
