@@ -8,6 +8,10 @@ import (
 // Ends says where a run reaches an end, and so is a trace.
 func (e *Encoding) Ends() Bool { return e.root.when(stuck).Not() }
 
+// Faultless says that no open call fails and no open deadline passes. It says so
+// variable by variable, which a bound on the count of faults does not.
+func (e *Encoding) Faultless() Bool { return e.Any(e.faultVars.vars).Not() }
+
 // grouped gathers terms by key, in the order in which the keys first come.
 type grouped[K comparable] struct {
 	keys  []K

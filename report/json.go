@@ -57,10 +57,25 @@ func (t Text) Events(pkg *result.Package) string {
 		}
 	}
 	emit("start", "", "")
+	// A process is a test and its tests are subtests, whose parent gotestsum needs to be running.
+	var groups []string
+	members := map[string][]testCase{}
 	for _, c := range t.cases(pkg) {
-		name := eventName(c.group) + "/" + eventName(c.name)
-		emit("run", name, "")
-		conclude(name, c.heading+indented(c.details), c.failure != "")
+		if members[c.group] == nil {
+			groups = append(groups, c.group)
+		}
+		members[c.group] = append(members[c.group], c)
+	}
+	for _, group := range groups {
+		emit("run", group, "")
+		failed := false
+		for _, c := range members[group] {
+			name := group + "/" + eventName(c.name)
+			emit("run", name, "")
+			conclude(name, c.heading+indented(c.details), c.failure != "")
+			failed = failed || c.failure != ""
+		}
+		conclude(group, "", failed)
 	}
 	p := &page{}
 	if t.Coverage {
@@ -73,8 +88,7 @@ func (t Text) Events(pkg *result.Package) string {
 	return out.String()
 }
 
-// eventName keeps a name from being read as a path of subtests, which tools
-// would hide behind a failed "parent".
+// eventName keeps a name from being read as a path of further subtests.
 func eventName(name string) string { return strings.ReplaceAll(Printable(name), "/", "\u2215") }
 
 func indented(text string) string {

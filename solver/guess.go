@@ -22,10 +22,15 @@ type guesser struct {
 	enough int
 }
 
-// guess returns values for some variables that may satisfy the goal.
-func (b *Builder) guess(goal Bool, t tactic) (variables []Bool) {
+// guess returns values for some variables that may satisfy the goal, and as many of
+// the extras as it can, in their order.
+func (b *Builder) guess(goal Bool, t tactic, extras ...Bool) (variables []Bool) {
 	g := guesser{rewriter: b.rewriter(nil), tactic: t, enough: b.work + 4*len(b.nodes) + 1000}
 	g.want(goal)
+	for _, p := range extras {
+		g.enough += 32
+		g.try(p)
+	}
 	for _, p := range g.trail {
 		if b.nodes[p.ID()].Op == OpVar {
 			variables = append(variables, p)

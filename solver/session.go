@@ -3,6 +3,7 @@ package solver
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // Backend decides goals. One is used by one goroutine at a time.
@@ -147,14 +148,9 @@ func (s *Session) Satisfiable(base Bool, terms []Bool, found func(i int, m *Mode
 // SolveMany returns a model of the base in which many of the terms hold, earlier
 // ones for choice, or nil if none of them can.
 func (s *Session) SolveMany(base Bool, terms []Bool) *Model {
-	var together []Bool
-	for _, i := range s.Compatible(base, terms) {
-		together = append(together, terms[i])
-	}
-	for ; len(together) > 1; together = together[:len(together)/2] {
-		if m := s.Solve(s.And(base, s.All(together))); m != nil {
-			return m
-		}
+	m := s.model(s.guess(base, tactic{}, terms...))
+	if m.Holds(base) && slices.ContainsFunc(terms, m.Holds) {
+		return m
 	}
 	return s.Solve(s.And(base, s.Any(terms)))
 }

@@ -52,43 +52,6 @@ func (r *rewriter) force(p Bool, conjuncts, variables *[]Bool) bool {
 	return true
 }
 
-// Compatible returns the indexes of the terms that it finds no plain contradiction
-// in, when each is added to the base and to those kept before it. They need not be
-// satisfiable together.
-func (b *Builder) Compatible(base Bool, terms []Bool) (kept []int) {
-	r := b.rewriter(nil)
-	var conjuncts, variables []Bool
-	if !r.force(base, &conjuncts, &variables) {
-		return nil
-	}
-	var agrees func(Bool) bool
-	seen := map[Bool]bool{}
-	agrees = func(p Bool) bool {
-		if value, ok := r.known(p); ok {
-			return value == True
-		}
-		x, y, isAnd := b.conjuncts(p)
-		if !isAnd {
-			return true
-		}
-		if p.Negated() {
-			return !r.isTrue(x) || !r.isTrue(y)
-		}
-		result, ok := seen[p]
-		if !ok {
-			result = agrees(x) && agrees(y)
-			seen[p] = result
-		}
-		return result
-	}
-	for i, p := range terms {
-		if agrees(p) && r.force(p, &conjuncts, &variables) {
-			kept = append(kept, i)
-		}
-	}
-	return kept
-}
-
 func (r *rewriter) isTrue(p Bool) bool {
 	value, ok := r.known(p)
 	return ok && value == True

@@ -128,9 +128,9 @@ func TestSARIF(t *testing.T) {
 func TestGotestsumReadsTheEvents(t *testing.T) {
 	gotestsum, s := testenv.Need(t, "gotestsum"), awkward(t)
 	s.expect(2, s.command(gotestsum, "--format=testname", "--raw-command", "--", "archlang", "test", "--json", "./..."),
-		"DONE 6 tests, 4 failures", "FAIL a, b: c.v1.Spin/open", "Smallest counterexample")
+		"DONE 10 tests, 8 failures", "FAIL a, b: c.v1.Spin/open", "Smallest counterexample")
 	s.dir = root
-	s.expect(0, s.command(gotestsum, "--raw-command", "--", "archlang", "test", "--json", "examples/checkout"), "DONE 7 tests in")
+	s.expect(0, s.command(gotestsum, "--raw-command", "--", "archlang", "test", "--json", "examples/checkout"), "DONE 9 tests in")
 }
 
 func TestMermaidAcceptsTheMarkdown(t *testing.T) {

@@ -113,12 +113,24 @@ func (s *search) encode() {
 	s.maxSize = 4*s.Size() + 10_000
 }
 
-// targets returns the outcomes that are still wanted, in text order, and where each is taken.
+// targets returns the outcomes that are still wanted, and where each is taken. They
+// are in text order, but for compensations: those come last and backward, because
+// one late failure starts many.
 func (s *search) targets() (outcomes []int, terms []solver.Bool) {
-	for i := range s.Process.Outcomes {
-		if s.wanted[i] && s.taken[i] != solver.False {
-			outcomes, terms = append(outcomes, i), append(terms, s.taken[i])
+	var compensations []int
+	for i, outcome := range s.Process.Outcomes {
+		switch {
+		case !s.wanted[i] || s.taken[i] == solver.False:
+		case outcome.Way == model.CompensationStart:
+			compensations = append(compensations, i)
+		default:
+			outcomes = append(outcomes, i)
 		}
+	}
+	slices.Reverse(compensations)
+	outcomes = append(outcomes, compensations...)
+	for _, i := range outcomes {
+		terms = append(terms, s.taken[i])
 	}
 	return outcomes, terms
 }
@@ -133,7 +145,7 @@ func (s *search) addScenario(anyTrace bool) bool {
 	// What needs no fault is covered without one, since such tests are the easiest to read.
 	base := s.closed
 	if !s.needsFaults {
-		base = s.And(base, s.AtMost(s.faults, 0))
+		base = s.And(base, s.encoding.Faultless())
 	}
 	m := s.SolveMany(base, terms)
 	if m == nil {
