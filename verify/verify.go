@@ -87,6 +87,11 @@ func (j *job) run() error {
 	}
 	j.warnOfUnsettled()
 	if j.refute() || j.findOpenLoops() {
+		j.improve(func() {
+			if j.Solve(j.traces) != nil {
+				j.warnOfIdleParts()
+			}
+		})
 		return nil
 	}
 	some := j.Solve(j.traces)
@@ -94,11 +99,9 @@ func (j *job) run() error {
 		j.reportNoTrace()
 		return nil
 	}
-	if !j.witness(some) {
+	if j.warnOfIdleParts(); !j.witness(some) {
 		return nil
 	}
-	j.warnOfUnusedPins()
-	j.warnOfVacuousChecks()
 	j.cover()
 	if j.spec.Proof {
 		j.result.Assumptions = j.assumptions()

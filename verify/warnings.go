@@ -33,6 +33,12 @@ func (j *job) warnOfUnsettled() {
 	j.warn(d)
 }
 
+// warnOfIdleParts finds the pins and checks that do nothing. It needs there to be a trace.
+func (j *job) warnOfIdleParts() {
+	j.warnOfUnusedPins()
+	j.warnOfVacuousChecks()
+}
+
 func (j *job) warnOfUnusedPins() {
 	if len(j.spec.Pins) == 0 {
 		return
@@ -63,6 +69,11 @@ func (j *job) warnOfVacuousChecks() {
 	var judges []solver.Bool
 	for _, check := range j.spec.Then {
 		switch check.Kind {
+		case model.CountCheck:
+			if s := check.Ref.Lookalike; s != nil {
+				j.warn(diag.Warningf(check.Span, "this check proves nothing: words compare as they are written").
+					WithNote(s.Span, "did you mean `"+strings.TrimPrefix(s.Caller+" > ", " > ")+s.Name+"`?"))
+			}
 		case model.TimeCheck:
 			most, endless := j.encoding.MostTime(check.Clock)
 			checks, judges = append(checks, check), append(judges, j.Or(endless, j.AtLeast(most, 1)))

@@ -127,64 +127,6 @@ func (e *expander) step(decl *syntax.Step, c context) *Step {
 
 func (c context) span(r diag.Range) diag.Span { return c.text.Span.Source.Span(r) }
 
-// describe sets all of a step but the steps inside it.
-func (e *expander) describe(s *Step, form any, c context) {
-	arms := 1
-	switch form := form.(type) {
-	case *syntax.Call:
-		arms = 0
-		s.Kind, s.Name, s.Label, s.Note = Call, form.Callee.Text, first(form.Label).Text, form.Note.Text
-		s.Takes, s.After, s.MayFail, s.CannotFail = first(form.Takes), first(form.After), form.MayFail, form.CannotFail
-		for _, cause := range form.Causes {
-			s.Causes = e.nameCause(s.Causes, cause.Text)
-		}
-		e.checkListed(form.Callee, c)
-	case *syntax.Await:
-		s.Kind, s.Name, s.Label = Await, form.Event.Text, form.Label.Text
-		if form.Within != nil {
-			s.HasDeadline, s.After, e.process.causes[Timeout] = true, *form.Within, true
-		}
-		if !form.Else.Present() {
-			arms = 0
-		}
-	case *syntax.Timer:
-		s.Kind, s.After, arms = Timer, form.Length, 0
-	case *syntax.If:
-		s.Kind, s.Name, s.Label, arms = If, form.Condition.Text, form.Label.Text, 2
-	case *syntax.Select:
-		s.Kind, s.Name, s.Label, arms = choose(form.One, SelectOne, SelectAny), form.Head.Text, form.Label.Text, len(form.Cases.Items)
-	case *syntax.Try:
-		s.Kind, s.Label, arms = Try, form.Label.Text, 1+len(form.Catches)
-	case *syntax.Retry:
-		s.Kind, s.Label, s.Max, s.Causes = Retry, form.Label.Text, form.Attempts.Value, e.nameCauses(form.Causes)
-	case *syntax.Saga:
-		s.Kind, s.Label = Saga, form.Label.Text
-		e.refuseInCompensation(s.Span, "`saga`", c)
-	case *syntax.Parallel:
-		s.Kind, arms = Parallel, len(form.Branches.Items)
-	case *syntax.Steps:
-		s.Kind = Group
-	case *syntax.Do:
-		s.Kind, s.Name = Do, form.Process.Text
-	case *syntax.Each:
-		s.Kind, s.Name, s.Label, s.Max = Each, choose(form.In.Present(), form.In, form.First).Text, form.Label.Text, form.Max.Value
-	case *syntax.Loop:
-		s.Kind, s.Name, s.Label, s.Max = choose(form.Condition.Present(), While, Loop), form.Condition.Text, form.Label.Text, form.Max.Value
-	case *syntax.Jump:
-		s.Kind, s.Name, arms = choose(form.Break, Break, Continue), form.Label.Text, 0
-		e.aim(s, c)
-	case *syntax.Terminator:
-		s.Kind, s.Name, s.All, arms = choose(form.Fail, Fail, Finish), form.Cause.Text, form.All, 0
-		if !s.All && !form.Cause.Quoted && strings.EqualFold(s.Name, "all") {
-			e.report(diag.Warningf(c.span(form.Cause.Range), "`%s` is read as a cause", s.Name).WithHint("the keyword is `all`; letter case matters"))
-		}
-		if e.process.causes[s.Name] = true; !form.Fail {
-			e.refuseInCompensation(s.Span, "`finish`", c)
-		}
-	}
-	s.Arms = make([]Arm, arms)
-}
-
 // index files a step under its key and label, and gives it its outcomes.
 func (e *expander) index(s *Step, decl *syntax.Step) {
 	p := e.process
@@ -339,67 +281,6 @@ func (e *expander) compensation(decl *syntax.Step, c context) *Step {
 		e.process.Outcomes = append(e.process.Outcomes, Outcome{s, CompensationStart})
 	}
 	return s
-}
-
-func (e *expander) refuseInCompensation(at diag.Span, what string, c context) {
-	if c.compensation {
-		e.report(diag.Errorf(at, "a compensation holds no %s", what))
-	}
-}
-
-// aim finds the loop of a `break` or `continue`.
-func (e *expander) aim(jump *Step, c context) {
-	var labels []string
-	for _, loop := range slices.Backward(c.loops) {
-		if jump.Name == "" || loop.Label == jump.Name {
-			jump.Target = loop
-			return
-		}
-		labels = append(labels, loop.Label)
-	}
-	switch hint := diag.DidYouMean(jump.Name, slices.Values(labels)); {
-	case c.barrier != "" && hint == "":
-		e.report(diag.Errorf(jump.Span, "`%s` cannot leave %s", jump.Kind, c.barrier))
-	case jump.Name != "":
-		e.report(diag.Errorf(jump.Span, "no loop around this `%s` is labelled `%s`", jump.Kind, jump.Name).WithHint(hint))
-	default:
-		e.report(diag.Errorf(jump.Span, "this `%s` is not inside an `each`, `while` or `loop`", jump.Kind))
-	}
-}
-
-// checkListed warns of a call to a name that its module does not list.
-func (e *expander) checkListed(callee syntax.Word, c context) {
-	pkg := c.text.pkg
-	if pkg != e.pkg || len(pkg.modules.byName) == 0 || len(pkg.modules.find(c.text.Module, callee.Text)) > 0 {
-		return
-	}
-	for path := callee.Text; strings.Contains(path, "."); {
-		name := lastName(path)
-		path = strings.TrimSuffix(path, "."+name)
-		found := pkg.modules.find(c.text.Module, path)
-		if len(found) == 0 {
-			continue
-		}
-		if module := found[0]; len(found) == 1 && len(module.lists) > 0 && pkg.definitions.byName[module.qualify(name)] == nil {
-			e.report(diag.Warningf(c.span(callee.Range), "`%s` does not list `%s`", module.Name, name).
-				WithHint(diag.DidYouMean(name, slices.Values(module.lists))))
-		}
-		return
-	}
-}
-
-func (e *expander) nameCauses(words []syntax.Word) (causes []string) {
-	for _, word := range words {
-		causes = e.nameCause(causes, word.Text)
-	}
-	return causes
-}
-
-func (e *expander) nameCause(causes []string, cause string) []string {
-	if e.process.causes[cause] = true; slices.Contains(causes, cause) {
-		return causes
-	}
-	return append(causes, cause)
 }
 
 func first[T any](list []T) (item T) {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 
 	"archlang/lang/diag"
 	"archlang/lang/syntax"
@@ -19,19 +18,20 @@ type resolver struct {
 	pkg      *Package
 	problems []diag.Diagnostic
 
-	waiting   []declaration // modules whose `in` names one that is not declared yet
-	leaves    []declaration // processes, tests and policies
-	processes []*Process
-	expanded  map[*Process]bool
-	stepsLeft int
+	allModules map[string]*Module // declared, or only named by an `in`
+	waiting    []declaration      // modules whose `in` names one that is not declared yet
+	leaves     []declaration      // processes, tests and policies
+	processes  []*Process
+	expanded   map[*Process]bool
+	stepsLeft  int
 }
 
 // Resolve builds a package from its files. The package is usable only if no
 // diagnostic is an error.
 func Resolve(files []*syntax.File, dependencies []*Package) (*Package, []diag.Diagnostic) {
 	r := &resolver{
-		pkg:      &Package{dependencies: dependencies, ids: map[string]diag.Span{}},
-		expanded: map[*Process]bool{}, stepsLeft: MaxPackageSteps,
+		pkg:        &Package{dependencies: dependencies, ids: map[string]diag.Span{}},
+		allModules: map[string]*Module{}, expanded: map[*Process]bool{}, stepsLeft: MaxPackageSteps,
 	}
 	for _, file := range files {
 		r.collect(file.Members, file.Source, nil)
@@ -65,6 +65,11 @@ func (r *resolver) collect(members []*syntax.Member, source *diag.Source, module
 			} else {
 				r.declareModule(form, source, module)
 			}
+		case *syntax.Field: // its aspects are its own, but what it declares counts
+			r.collect(slices.DeleteFunc(form.Members.Items, func(m *syntax.Member) bool {
+				_, isAspects := m.Form.(*syntax.Aspects)
+				return isAspects
+			}), source, module)
 		case *syntax.Aspects:
 			addAspects(&module.aspects, form)
 		case *syntax.Process, *syntax.Test, *syntax.Policy:
@@ -84,77 +89,6 @@ func addAspects(to *map[string]string, aspects *syntax.Aspects) {
 		}
 		(*to)[aspect.Key.Text] = value
 	}
-}
-
-func (r *resolver) declareModule(decl *syntax.Module, source *diag.Source, parent *Module) {
-	module := r.moduleAt(parent, decl.Name.Text)
-	if module.Parent != nil {
-		module.Parent.lists = append(module.Parent.lists, lastName(module.Name))
-	}
-	r.collect(decl.Members.Items, source, module)
-}
-
-// moduleAt returns the module at a path below parent, and makes it if need be.
-func (r *resolver) moduleAt(parent *Module, path string) *Module {
-	for name := range strings.SplitSeq(path, ".") {
-		module := r.pkg.modules.byName[parent.qualify(name)]
-		if module == nil {
-			module = &Module{Name: parent.qualify(name), Parent: parent}
-			r.pkg.modules.add(module.Name, module)
-		}
-		parent = module
-	}
-	return parent
-}
-
-// declareWaitingModules places the modules that say `in`, whatever their order.
-func (r *resolver) declareWaitingModules() {
-	unknown := func(d declaration, path syntax.Path) bool {
-		return path.Present() && len(r.pkg.modules.find(d.module, path.Text)) == 0
-	}
-	for stuck := false; len(r.waiting) > 0; {
-		batch, progressed := r.waiting, false
-		r.waiting = nil
-		willBe := map[string]bool{}
-		for _, d := range batch {
-			willBe[lastName(d.Form.(*syntax.Module).Name.Text)] = true
-		}
-		for _, d := range batch {
-			decl := d.Form.(*syntax.Module)
-			mustWait := func(path syntax.Path) bool { return unknown(d, path) && willBe[lastName(path.Text)] }
-			if !stuck && (mustWait(d.In) || mustWait(decl.In)) {
-				r.waiting = append(r.waiting, d)
-				continue
-			}
-			r.declareModule(decl, d.source, r.home(d, decl.In))
-			progressed = true
-		}
-		stuck = !progressed
-	}
-}
-
-// home returns the module that a declaration belongs to.
-func (r *resolver) home(d declaration, in syntax.Path) *Module {
-	module := d.module
-	for _, path := range []syntax.Path{d.In, in} {
-		if !path.Present() {
-			continue
-		}
-		at := d.source.Span(path.Range)
-		switch found := r.pkg.modules.find(module, path.Text); len(found) {
-		case 0: // modules need not be declared, but a misspelt one would escape its policies
-			if hint := diag.DidYouMean(path.Text, r.pkg.modules.spellings()); hint != "" {
-				r.report(diag.Warningf(at, "module `%s` is not declared", path.Text).WithHint(hint))
-			}
-			module = r.moduleAt(module, path.Text)
-		case 1:
-			module = found[0]
-		default:
-			r.report(ambiguous(at, found[0].Name, found[1].Name))
-			module = found[0]
-		}
-	}
-	return module
 }
 
 func ambiguous(at diag.Span, one, other string) diag.Diagnostic {
@@ -177,7 +111,7 @@ func (r *resolver) declareProcessesAndPolicies() {
 	for _, d := range r.leaves {
 		switch decl := d.Form.(type) {
 		case *syntax.Process:
-			r.declareProcess(decl, d.source, r.home(d, decl.In))
+			r.declareProcess(decl, d.source, r.home(d, decl.In, qualifier(decl.Name)))
 		case *syntax.Policy:
 			module := r.home(d, decl.In)
 			rules := slices.DeleteFunc(slices.Clone(decl.Rules.Items), func(rule *syntax.Rule) bool { return rule.Requirement == nil })
@@ -188,7 +122,7 @@ func (r *resolver) declareProcessesAndPolicies() {
 
 func (r *resolver) declareProcess(decl *syntax.Process, source *diag.Source, module *Module) {
 	p := &Process{
-		Name: module.qualify(decl.Name.Text), ID: decl.ID.Text, Sub: decl.Sub, Span: source.Span(decl.Name.Range),
+		Name: module.qualify(lastName(decl.Name.Text)), ID: decl.ID.Text, Sub: decl.Sub, Span: source.Span(decl.Name.Range),
 		Module: module, pkg: r.pkg, decl: decl,
 	}
 	r.claimID(decl.ID, source)
@@ -219,7 +153,7 @@ func (r *resolver) declareTests() {
 		}
 		r.claimID(decl.ID, d.source)
 		t := newTest(decl, d.source, d.Range)
-		if module := r.home(d, decl.In); decl.Of.Present() {
+		if module := r.home(d, decl.In, decl.InAtEnd); decl.Of.Present() {
 			t.Process = r.findProcess([]*Package{r.pkg}, module, d.source, decl.Of)
 		} else {
 			t.Process = r.onlyProcess(t, scopes[module], scopes[d.source], scopes[r.pkg])

@@ -147,8 +147,10 @@ func (m *Member) parseForm(lex *lexer.PeekingLexer, topLevel bool) (err error) {
 	case keyword == "export" && peek(lex, 1).Value != "type":
 		m.Form, err = moduleGrammar(lex)
 	case slices.Contains(ignoredDeclarations, keyword), slices.Contains(ignoredMembers, keyword) && !topLevel:
-		skipMember(lex)
-	case keyword == "require":
+		if swallowed := skipMember(lex); swallowed != nil {
+			err = &mistake{tokenRange(swallowed), "this line would be ignored with the `" + keyword + "` before it", "close that line's bracket, or remove the `,` or `:` at its end"}
+		}
+	case keyword == "require" && startsClause(peek(lex, 1)):
 		err = mistakef(tokenRange(first), "`require` stands only in a policy")
 	default:
 		m.Form, err = moduleGrammar(lex)
@@ -156,19 +158,26 @@ func (m *Member) parseForm(lex *lexer.PeekingLexer, topLevel bool) (err error) {
 	return err
 }
 
-// skipMember moves to the end of the line, past any braces that open on it.
-func skipMember(lex *lexer.PeekingLexer) {
+// skipMember moves to the end of the line, past any braces that open on it. It returns
+// the start of a declaration that it passed because a line ran on, if it did.
+func skipMember(lex *lexer.PeekingLexer) (swallowed *lexer.Token) {
 	for depth := 0; !lex.Peek().EOF(); {
-		switch lex.Next().Value {
+		t := lex.Next()
+		if next := lex.Peek(); swallowed == nil && depth == 0 && t.Pos.Line == continuedLine && t.Type == nameToken &&
+			(isWord(next) || next.Type == idToken || next.Value == "{") && next.Value != "from" && next.Value != "as" {
+			swallowed = t
+		}
+		switch t.Value {
 		case "{":
 			depth++
 		case "}":
 			depth--
 		}
 		if depth <= 0 && atEnd(lex.Peek()) {
-			return
+			break
 		}
 	}
+	return swallowed
 }
 
 // skipDebris moves on to the next sure declaration. After a surplus "}" the rest

@@ -41,7 +41,7 @@ const (
 
 // ruleNames puts participle's names for productions in a user's words.
 var ruleNames = map[string]string{
-	"Word": aWord, "Tail": aWord, "Ref": aWord, "Path": "a name", "String": "a string in double quotes",
+	"Word": aWord, "CallCause": aWord, "Ref": aWord, "Path": "a name", "String": "a string in double quotes",
 	"Body": aBody, "Block": "`{`", "Duration": aDuration, "Count": "a number", "Limit": "a number", "Percent": "a number",
 	"Op": "a comparison, such as `<=`", "PinValue": "a value, such as `yes` or `fails`", "Value": "a value",
 	"Selector": aSelector, "Conjunction": aSelector, "Clause": aSelector, "<eol>": "`}`",

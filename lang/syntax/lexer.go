@@ -10,7 +10,7 @@ import (
 )
 
 // A token's Value is its source text, quotes included, so that a string never
-// matches a keyword. Of its position only the offset is set.
+// matches a keyword. Of its position only the offset is set, and see continuedLine.
 const (
 	nameToken lexer.TokenType = iota + 1 // a name or a path
 	stringToken
@@ -21,6 +21,9 @@ const (
 	symbolToken
 	unclosedToken // a string or comment that runs to the end of the file
 )
+
+// continuedLine, as the line of a token, marks the first of a line that continues the one before.
+const continuedLine = -1
 
 // tokens is the lexer.Definition of the language.
 type tokens struct{}
@@ -46,8 +49,13 @@ type scanner struct {
 
 // Next implements lexer.Lexer.
 func (s *scanner) Next() (lexer.Token, error) {
+	before, ended := s.offset, s.ended
 	kind, start := s.scan()
-	return lexer.Token{Type: kind, Value: s.text[start:s.offset], Pos: lexer.Position{Offset: start}}, nil
+	t := lexer.Token{Type: kind, Value: s.text[start:s.offset], Pos: lexer.Position{Offset: start}}
+	if !ended && start > before && strings.IndexByte(s.text[before:start], '\n') >= 0 {
+		t.Pos.Line = continuedLine
+	}
+	return t, nil
 }
 
 // scan moves past the next token and returns its type and start.

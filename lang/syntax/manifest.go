@@ -51,7 +51,10 @@ func parseManifestLine(lex *lexer.PeekingLexer) ([]*Aspect, error) {
 		block, err := dependenciesGrammar(lex)
 		return block.List.Items, err
 	case first.Value == "use", first.Type == nameToken && peek(lex, 1).Value == ":":
-		skipMember(lex) // no field means anything to the checker, so `version: 1.2.0-rc1` is fine
+		// No field means anything to the checker, so `version: 1.2.0-rc1` is fine.
+		if swallowed := skipMember(lex); swallowed != nil {
+			return nil, mistakef(tokenRange(swallowed), "the line before this one is not finished")
+		}
 		return nil, nil
 	default:
 		return nil, expected(first, "a field such as `name: shop`, `use` or `dependencies`")

@@ -66,6 +66,8 @@ func collectErrors(source *diag.Source, members []*Member, problems []diag.Diagn
 		switch form := member.Form.(type) {
 		case *broken:
 			problems = append(problems, explain(source, form.err))
+		case *Field:
+			problems = collectErrors(source, form.Members.Items, problems)
 		case *Module:
 			// Such a module is legal, and would make a test or an aspect vanish in silence.
 			if kind := strings.ToLower(form.Kind.Text); isDeclarationKeyword(kind) || kind == "aspect" {

@@ -30,14 +30,14 @@ type Body struct {
 
 // Call is `> Callee.op` and its tails. The lists let a repeated tail be refused.
 type Call struct {
-	Callee     Word       `parser:"'>' @@"`
-	Label      []Word     `parser:"( 'as' @@"`
-	Takes      []Duration `parser:"| 'takes' @@"`
-	After      []Duration `parser:"| 'after' @@"`
-	MayFail    bool       `parser:"| @'may' 'fail'"`
-	Causes     []Tail     `parser:"  (@@ (',' @@)*)?"`
-	CannotFail bool       `parser:"| @'cannot' 'fail' )*"`
-	Note       String     `parser:"(':' @@)?"`
+	Callee     Word        `parser:"'>' @@"`
+	Label      []Word      `parser:"( 'as' @@"`
+	Takes      []Duration  `parser:"| 'takes' @@"`
+	After      []Duration  `parser:"| 'after' @@"`
+	MayFail    bool        `parser:"| @'may' 'fail'"`
+	Causes     []CallCause `parser:"  (@@ (',' @@)*)?"`
+	CannotFail bool        `parser:"| @'cannot' 'fail' )*"`
+	Note       String      `parser:"(':' @@)?"`
 }
 
 // If is a condition.

@@ -13,8 +13,9 @@ import (
 type Test struct {
 	ID       ID               `parser:"'test' @@?"`
 	Name     String           `parser:"@@"`
-	In       Path             `parser:"( 'in' @@"`
-	Of       Path             `parser:"| 'of' @@ )* '{' EOL?"`
+	In       Path             `parser:"('in' @@)?"`
+	Of       Path             `parser:"('of' @@)?"`
+	InAtEnd  Path             `parser:"('in' @@)? '{' EOL?"`
 	When     Block[Pin, *Pin] `parser:"('when' @@ EOL?)?"`
 	HasGiven bool             `parser:"(@'given'"`
 	Given    Checks           `parser:"@@ EOL?)?"`

@@ -81,13 +81,23 @@ func (i *ID) Parse(lex *lexer.PeekingLexer) error { return i.parseIf(lex, lex.Pe
 // goes on with the step.
 type Tail struct{ Word }
 
-var tailKeywords = []string{"else", "catch", "unwind", "as", "takes", "after", "may", "cannot"}
-
 // Parse implements participle.Parseable.
 func (t *Tail) Parse(lex *lexer.PeekingLexer) error {
-	next := peek(lex, 1)
-	isKeyword := slices.Contains(tailKeywords, lex.Peek().Value) && !atEnd(next) && next.Value != ","
-	return t.parseIf(lex, isWord(lex.Peek()) && !isKeyword)
+	return t.parseUnless(lex, continuesStep(lex.Peek().Value))
+}
+
+// CallCause is a Tail that also leaves alone the other tails of its call.
+type CallCause struct{ Word }
+
+// Parse implements participle.Parseable.
+func (c *CallCause) Parse(lex *lexer.PeekingLexer) error {
+	word := lex.Peek().Value
+	return c.parseUnless(lex, continuesStep(word) || slices.Contains([]string{"as", "takes", "after", "may", "cannot"}, word))
+}
+
+// parseUnless reads a word, unless it is spelt like a keyword and more follows it.
+func (w *Word) parseUnless(lex *lexer.PeekingLexer, likeKeyword bool) error {
+	return w.parseIf(lex, isWord(lex.Peek()) && (!likeKeyword || atEnd(peek(lex, 1)) || peek(lex, 1).Value == ","))
 }
 
 // Count is a whole number.
