@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"archlang/lang/diag"
 	"archlang/verify/result"
 )
 
@@ -43,8 +44,8 @@ func (t Text) changeVerdict(c *result.Changes) (failed bool, summary string) {
 	if tally.Unloaded > 0 {
 		parts = append(parts, result.Plural(tally.Unloaded, "package")+" not loaded")
 	}
-	if t.Strict && tally.Warnings > 0 {
-		parts = append(parts, result.Plural(tally.Warnings, "warning"))
+	if others := tally.Warnings - len(c.Weakened) - len(c.CoverageFell); t.Strict && others > 0 {
+		parts = append(parts, result.Plural(others, "warning"))
 	}
 	if c.Error != "" {
 		parts = append(parts, "not complete: "+c.Error)
@@ -54,10 +55,25 @@ func (t Text) changeVerdict(c *result.Changes) (failed bool, summary string) {
 
 // Changes draws what change-check found.
 func (t Text) Changes(c *result.Changes) string {
-	p := &page{colour: t.Colour}
+	p, found := &page{colour: t.Colour}, map[string]bool{}
+	for _, change := range slices.Concat(c.Weakened, c.CoverageFell) {
+		found[change.Warning.Position()+change.Warning.Message] = true
+	}
 	for _, pkg := range c.Packages {
-		if !pkg.Loaded() || t.Verbose || t.Coverage || t.Strict && result.Count(pkg).Warnings > 0 || pkg.PoliciesSkipped != "" {
-			p.WriteString(t.Package(pkg))
+		// The findings below say their own warnings.
+		rest := *pkg
+		rest.Diagnostics = slices.DeleteFunc(slices.Clone(pkg.Diagnostics), func(d diag.Diagnostic) bool { return found[d.Position()+d.Message] })
+		switch {
+		case !pkg.Loaded() || t.Verbose || t.Coverage:
+			p.WriteString(t.Package(&rest))
+			continue
+		case pkg.PoliciesSkipped != "":
+			p.linef(0, "note: %s: policies not judged: %s", pkg.Path, pkg.PoliciesSkipped)
+		}
+		for _, f := range findings(&rest) {
+			if t.Strict && f.Severity == diag.Warning {
+				p.diagnostic(0, f.Diagnostic, false)
+			}
 		}
 	}
 	for _, d := range c.BaseErrors {
@@ -155,10 +171,10 @@ func (t Text) ChangesMarkdown(c *result.Changes) string {
 			switch {
 			case !kind.detailed:
 				m.add("- " + kind.heading + ": " + prose(change.Title()) + "\n")
-			case change.Policy != nil:
-				m.add(policySection(change.Policy))
 			case change.Warning != nil:
 				m.add("### " + kind.heading + ": " + prose(change.Title()) + "\n\n" + prose(change.Warning.Message) + "\n\n" + diffSection(change.Diff))
+			case change.Policy != nil:
+				m.add(policySection(change.Policy))
 			default:
 				m.add(testSection(kind.heading+", "+string(change.Test.Verdict), change.Test) + diffSection(change.Diff))
 			}

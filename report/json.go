@@ -84,7 +84,12 @@ func (t Text) Events(pkg *result.Package) string {
 		}
 	}
 	t.packageLine(p, pkg)
-	conclude("", p.String(), Failed(result.Count(pkg), t.Strict))
+	if tally := result.Count(pkg); tally.Tests() == 0 && !Failed(tally, t.Strict) {
+		emit("output", "", p.String())
+		emit("skip", "", "")
+	} else {
+		conclude("", p.String(), Failed(tally, t.Strict))
+	}
 	return out.String()
 }
 

@@ -116,7 +116,7 @@ func loadSection(pkg *result.Package) string {
 	if pkg.Loaded() {
 		return ""
 	}
-	return "### " + prose(pkg.Path) + " does not load\n\n" + diagnosticsText(false, pkg.Diagnostics)
+	return "### " + prose(pkg.Path) + " did not run\n\n" + diagnosticsText(false, pkg.Diagnostics)
 }
 
 func testSection(heading string, test *result.Test) string {

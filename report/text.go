@@ -152,7 +152,7 @@ func describe(t result.Tally) string {
 	add(t.Passed, fmt.Sprint(t.Passed, " passed"))
 	add(t.Failed, fmt.Sprint(t.Failed, " failed"))
 	add(t.Open, fmt.Sprint(t.Open, " open"))
-	add(1-t.Tests(), "no tests")
+	add(1-t.Tests(), "no tests to run")
 	add(t.Violations, result.Plural(t.Violations, "policy violation"))
 	add(t.Unloaded, result.Plural(t.Unloaded, "package")+" not loaded")
 	add(t.Warnings, result.Plural(t.Warnings, "warning"))

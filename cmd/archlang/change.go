@@ -44,7 +44,7 @@ func checkChange(c *cli.Context) error {
 		})
 	}
 	tally := result.Count(changes.Packages...)
-	if stopped == nil && tally.Tests()+tally.Unloaded == 0 && options.Shards == 0 && (changes.BaseTests == 0 || options.Run != nil) {
+	if stopped == nil && tally.Empty() && (changes.BaseTests == 0 || options.Run != nil) {
 		stopped = errNoTests
 	}
 	if stopped != nil {

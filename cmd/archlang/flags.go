@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/unicode/norm"
 
+	"archlang/lang/load"
 	"archlang/lang/syntax"
 	"archlang/report/flow"
 	"archlang/verify"
@@ -88,7 +91,7 @@ func runOptions(c *cli.Context) (suite.Options, error) {
 	o.Run, runErr = pattern(c, "run")
 	o.Skip, skipErr = pattern(c, "skip")
 	o.Shard, o.Shards, shardErr = shard(c)
-	if err = cmp.Or(err, runErr, skipErr, shardErr); err != nil {
+	if err = cmp.Or(err, runErr, skipErr, shardErr, checkDestinations(c)); err != nil {
 		return o, err
 	}
 	if c.IsSet("count") && c.Int("count") != 1 {
@@ -107,6 +110,26 @@ func runOptions(c *cli.Context) (suite.Options, error) {
 		}
 	}
 	return o, nil
+}
+
+// checkDestinations catches a flag whose file was left out, which makes it take the
+// next argument, and two reports that would overwrite each other.
+func checkDestinations(c *cli.Context) error {
+	taken := map[string]string{}
+	for _, flag := range []string{"junit", "sarif", "markdown", "html", "emit-smt"} {
+		switch path := c.String(flag); {
+		case !c.IsSet(flag):
+		case path == "" || path[0] == '-' || strings.HasSuffix(path, "..."):
+			return fmt.Errorf("--%s needs the path to write to, and %q is none", flag, path)
+		case flag != "emit-smt" && (load.IsSource(path) || filepath.Base(path) == load.ManifestName):
+			return fmt.Errorf("--%s needs the path to write to, and %s is a source file", flag, path)
+		case taken[filepath.Clean(path)] != "" && path != os.DevNull:
+			return fmt.Errorf("--%s and --%s would both write %s", taken[filepath.Clean(path)], flag, path)
+		default:
+			taken[filepath.Clean(path)] = flag
+		}
+	}
+	return nil
 }
 
 func pattern(c *cli.Context, flag string) (*regexp.Regexp, error) {

@@ -84,6 +84,9 @@ func usageError(c *cli.Context, err error, _ bool) error {
 			return fmt.Errorf("there is no flag --%s; did you mean --%s?", name, meant)
 		}
 	}
+	if strings.Contains(err.Error(), "for flag -timeout") {
+		return fmt.Errorf("%w; write it with a unit, as in 30s or 2m", err)
+	}
 	return fmt.Errorf("%w; see `%s --help`", err, c.Command.HelpName)
 }
 

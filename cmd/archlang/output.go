@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"archlang/lang/load"
 	"archlang/report"
 	"archlang/report/flow"
 	"archlang/verify/result"
@@ -78,6 +77,9 @@ func (o *output) printPackage(p *result.Package) bool {
 
 // printEnd writes what follows the last package. stopped says why the run is not whole.
 func (o *output) printEnd(packages []*result.Package, stopped error) {
+	if stopped != nil && o.format != "text" {
+		o.printPackage(report.WithStop(nil, stopped)[0])
+	}
 	switch o.format {
 	case "text", "github":
 		o.print(o.Total(packages))
@@ -135,12 +137,7 @@ func (o *output) writeReports(c *cli.Context, packages []*result.Package, markdo
 		if !c.IsSet(r.flag) {
 			continue
 		}
-		path := c.String(r.flag)
-		if load.IsSource(path) { // as in `archlang test --junit order.arch`
-			err = cmp.Or(err, fmt.Errorf("--%s takes the file to write, and %s is a source file", r.flag, path))
-			continue
-		}
-		if writeErr := os.WriteFile(path, []byte(r.draw()), 0o666); writeErr != nil {
+		if writeErr := os.WriteFile(c.String(r.flag), []byte(r.draw()), 0o666); writeErr != nil {
 			err = cmp.Or(err, fmt.Errorf("the --%s report cannot be written: %w", r.flag, writeErr))
 		}
 	}

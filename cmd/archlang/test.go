@@ -51,7 +51,7 @@ func runTests(c *cli.Context) error {
 		}
 	})
 	tally := result.Count(packages...)
-	if stopped == nil && tally.Tests()+tally.Unloaded == 0 && options.Shards == 0 {
+	if stopped == nil && tally.Empty() {
 		stopped = errNoTests
 	}
 	out.printEnd(packages, stopped)

@@ -92,6 +92,16 @@ func (e *expander) aim(jump *Step, c context) {
 	}
 }
 
+var slips = map[string]string{"else": "`else: >`", "catch": "`catch: >`", "unwind": "`unwind >`"}
+
+// checkCaller warns of `else > A.x`, which is legal, and one slip away from `else: > A.x`.
+func (e *expander) checkCaller(caller syntax.Word, c context) {
+	if meant := slips[strings.ToLower(caller.Text)]; meant != "" && !caller.Quoted {
+		e.report(diag.Warningf(c.span(caller.Range), "`%s` is read as the name of a caller", caller.Text).
+			WithHint("for the keyword, write " + meant + "; for a caller, put it in quotes"))
+	}
+}
+
 // checkListed warns of a call to a name that its module does not list.
 func (e *expander) checkListed(callee syntax.Word, c context) {
 	pkg := c.text.pkg

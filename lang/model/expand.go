@@ -112,6 +112,7 @@ func (e *expander) step(decl *syntax.Step, c context) *Step {
 	inner := c
 	if decl.Actor.Present() {
 		inner.caller, inner.moduleCaller = decl.Actor.Text, false
+		e.checkCaller(decl.Actor, c)
 	}
 	s.Caller, s.moduleCaller = inner.caller, inner.moduleCaller
 	e.depth++

@@ -70,7 +70,7 @@ type Field struct {
 // Value is the value of a field or an aspect.
 type Value struct {
 	Word     Word      `parser:"  @@"`
-	Number   string    `parser:"| @('-'? Numeral)"`
+	Number   string    `parser:"| @(Numeral | '-' Numeral)"`
 	Duration *Duration `parser:"| @@"`
 	IsList   bool      `parser:"| @'['"`
 	List     []Value   `parser:"  (@@ (',' @@?)*)? ']'"`

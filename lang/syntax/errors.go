@@ -36,13 +36,14 @@ const (
 	aBody     = "`{` or `:`"
 	aDuration = "a duration, such as `500ms` or `1h30m`"
 	aStep     = "a step, such as `> Service.call`"
+	aCheck    = "a check, such as `Bank.charge happens`"
 	aSelector = "a selector, such as `process` or `@tested`"
 )
 
 // ruleNames puts participle's names for productions in a user's words.
 var ruleNames = map[string]string{
 	"Word": aWord, "CallCause": aWord, "Ref": aWord, "Path": "a name", "String": "a string in double quotes",
-	"Body": aBody, "Block": "`{`", "Duration": aDuration, "Count": "a number", "Limit": "a number", "Percent": "a number",
+	"Body": aBody, "Block": "`{`", "Duration": aDuration, "Count": "a number", "Limit": "a number", "Percent": "a number", "<numeral>": "a value",
 	"Op": "a comparison, such as `<=`", "PinValue": "a value, such as `yes` or `fails`", "Value": "a value",
 	"Selector": aSelector, "Conjunction": aSelector, "Clause": aSelector, "<eol>": "`}`",
 }
@@ -114,7 +115,7 @@ func notAStep(first, second *lexer.Token) error {
 	case "unwind":
 		return &mistake{at, "this `unwind` follows no step", "write `> Stock.reserve unwind > Stock.release`"}
 	}
-	if !isWord(first) {
+	if !isWord(first) || habits[first.Value] != "" {
 		return expected(first, aStep)
 	}
 	if misspelt := misspeltStep(first, second); misspelt != nil && second.Value != "-" {

@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	habits         = map[string]string{"times": "the number stands alone: `retry 3 { … }`", "elif": "write `else if`", "elsif": "write `else if`"}
 	spokenDuration = regexp.MustCompile(`^([\d.]+)[ \x{a0}]*(\pL+)`)
 	unitSpellings  = []struct{ prefix, unit string }{
 		{"ms", "ms"}, {"milli", "ms"}, {"mo", ""}, {"s", "s"}, {"m", "m"}, {"h", "h"}, {"d", "d"}, {"w", "w"},
@@ -44,16 +45,28 @@ func nearMiss(text string, found *lexer.Token, wanted string) string {
 		return durationHint(rest, wanted)
 	case found.Type == endToken && strings.HasPrefix(strings.TrimSpace(rest), "{"):
 		return "put the `{` on the same line"
+	case habits[found.Value] != "":
+		return habits[found.Value]
+	case previous == "case":
+		return "a case has no keyword: write just its name, as in `paper: > Printer.print`"
+	case previous == "never" || previous == "sometimes":
+		return "`" + previous + "` comes after the step, as in `Bank.refund " + previous + "`"
+	case wanted == aCheck && found.Value == ">":
+		return "a check names its step without `>`"
+	case startsWith(".", "/") && wanted == "a value":
+		return "put a path in double quotes"
+	case found.Value == "=":
+		return "a key is followed by `:`"
 	case found.Value == "else":
 		return "`else` follows the body of an `if`, or an `await` that has `within`"
-	case wanted == "`then`" && slices.Contains([]string{"}", "when", "given"}, found.Value):
+	case (wanted == "`then`" || wanted == "`}`") && slices.Contains([]string{"}", "when", "given"}, found.Value):
 		return "a test holds `when`, `given` and `then`, in that order, and `then` is required"
 	case strings.HasSuffix(before, "@"):
 		return "the attributes are `@tested`, `@proved` and `@testCoverage`; an aspect is `@@name`"
 	case previous != strings.ToLower(previous) && (strings.EqualFold(previous, "one") || strings.EqualFold(previous, "all")):
 		return diag.DidYouMean(previous, slices.Values(keywords))
 	case found.Type == nameToken && !slices.Contains(keywords, found.Value):
-		return diag.DidYouMean(found.Value, slices.Values(keywords))
+		return diag.DidYouMean(found.Value, slices.Values(append([]string{"dependencies"}, keywords...)))
 	}
 	return ""
 }

@@ -203,7 +203,7 @@ func (c *Check) Parse(lex *lexer.PeekingLexer) (err error) {
 	form := checkForms[first.Value]
 	switch {
 	case !isWord(first):
-		return expected(first, "a check, such as `Bank.charge happens`")
+		return expected(first, aCheck)
 	case form == nil, peek(lex, 1).Value == ">" && first.Value != "faults":
 		c.Form, err = stepCheckGrammar(lex)
 	default:

@@ -30,7 +30,7 @@ func (t *Try) validate(at diag.Range) error {
 		}
 	}
 	if err == nil && len(t.Catches) == 0 {
-		return &mistake{at, "this `try` has no `catch`", "add `catch { … }` after its body"}
+		return &mistake{at, "this `try` has no `catch`", "after its body, write `catch { … }` or `catch: step`"}
 	}
 	return err
 }

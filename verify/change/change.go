@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,20 +52,17 @@ func Compare(ctx context.Context, runner *suite.Runner, base, head Version, patt
 	for _, p := range c.head.processes {
 		c.compareCoverage(predecessor[p], p)
 	}
-	oldPolicy, _ := match(c.base.policies, c.head.policies)
-	for _, p := range c.head.policies {
-		c.comparePolicy(oldPolicy[p], p)
-	}
+	c.comparePolicies()
 	slices.SortStableFunc(c.Packages, func(a, b *result.Package) int { return strings.Compare(a.Path, b.Path) })
 	return c.Changes
 }
 
-// relative respells absolute patterns, which would name the working tree on both sides.
+// relative respells patterns that come back to the working directory from outside
+// it, which would name the working tree on both sides.
 func relative(patterns []string) []string {
 	patterns = slices.Clone(patterns)
-	workDir, _ := os.Getwd() // without one, Rel fails and the patterns stay
 	for i, pattern := range patterns {
-		if rel, err := filepath.Rel(workDir, pattern); err == nil {
+		if rel, err := filepath.Rel(load.RealPath("."), load.RealPath(pattern)); err == nil && !filepath.IsLocal(pattern) {
 			patterns[i] = rel
 		}
 	}
@@ -212,19 +208,9 @@ func (c *comparison) compareCoverage(old, p *process) {
 		return
 	}
 	warning := diag.Warningf(p.Span, "the coverage of %s fell from %s to %s", p.Name, old.coverage.Share(), p.coverage.Share())
+	if p.coverage.Outcomes == 0 {
+		warning.Message = "the coverage of " + p.Name + " fell to 0%: it has no passing test"
+	}
 	c.CoverageFell = append(c.CoverageFell, result.Change{Package: p.pkg.Path, ID: p.ID, Process: p.Name, Warning: &warning})
 	p.pkg.Diagnostics = append(p.pkg.Diagnostics, warning)
-}
-
-// comparePolicy counts a new policy that is broken like a new test that fails.
-func (c *comparison) comparePolicy(old, p *policy) {
-	change := result.Change{Package: p.pkg.Path, Name: p.Name, Policy: p.Policy}
-	switch was, is := old != nil && len(old.Violations) > 0, len(p.Violations) > 0; {
-	case is && was:
-		c.StillFailing = append(c.StillFailing, change)
-	case is:
-		c.BrokenPolicies = append(c.BrokenPolicies, change)
-	case was && c.runner.Shards == 0:
-		c.Fixed = append(c.Fixed, change)
-	}
 }

@@ -119,17 +119,18 @@ func snapshot(ctx context.Context, commit, prefix string) (Version, error) {
 	if err != nil {
 		return Version{}, err
 	}
-	v := Version{Tree: load.Tree{Root: dir, Dir: filepath.Join(dir, prefix)}}
-	if err = unpack(dir, prefix, entries, bufio.NewReader(strings.NewReader(contents))); err != nil {
+	checkout := load.RealPath("./" + strings.Repeat("../", strings.Count(prefix, "/")))
+	v := Version{Tree: load.Tree{Root: dir, Dir: filepath.Join(dir, prefix), Checkout: checkout}}
+	if err = unpack(v.Tree, prefix, entries, bufio.NewReader(strings.NewReader(contents))); err != nil {
 		v.Close()
 		return Version{}, fmt.Errorf("commit %.12s cannot be read: %w", commit, err)
 	}
 	return v, nil
 }
 
-// unpack writes through an os.Root, so that no name or link in a commit leads out of dir.
-func unpack(dir, prefix string, entries []entry, contents *bufio.Reader) (err error) {
-	root, err := os.OpenRoot(dir)
+// unpack writes through an os.Root, so that no name or link in a commit leads out of the tree.
+func unpack(tree load.Tree, prefix string, entries []entry, contents *bufio.Reader) (err error) {
+	root, err := os.OpenRoot(tree.Root)
 	if err != nil {
 		return err
 	}
@@ -138,20 +139,16 @@ func unpack(dir, prefix string, entries []entry, contents *bufio.Reader) (err er
 		if err := root.MkdirAll(path.Dir(e.name), 0o700); err != nil {
 			return err
 		}
-		if err := e.write(root, prefix, contents); err != nil {
+		if err := e.write(root, tree.Checkout, contents); err != nil {
 			return fmt.Errorf("%s: %w", e.name, err)
 		}
 	}
 	return root.MkdirAll(path.Clean(prefix), 0o700)
 }
 
-func (e entry) write(root *os.Root, prefix string, contents *bufio.Reader) error {
+func (e entry) write(root *os.Root, checkout string, contents *bufio.Reader) error {
 	if e.mode == submoduleMode { // its files are not in this repository, so the checked-out ones stand in
-		checkedOut, err := filepath.Abs(filepath.Join(strings.Repeat("../", strings.Count(prefix, "/")), e.name))
-		if err != nil {
-			return err
-		}
-		return root.Symlink(checkedOut, e.name)
+		return root.Symlink(filepath.Join(checkout, e.name), e.name)
 	}
 	var size int
 	if _, err := fmt.Fscanf(contents, e.object+" blob %d\n", &size); err != nil {

@@ -18,6 +18,9 @@ import (
 func Judge(policy *model.Policy, processes []*model.Process, coverage map[*model.Process]*result.Process) (*result.Policy, []diag.Diagnostic) {
 	r := &result.Policy{Name: policy.Name, Location: policy.Span.Location().Bare(), Violations: []result.Violation{}}
 	var warnings []diag.Diagnostic
+	if len(policy.Rules) == 0 {
+		warnings = append(warnings, diag.Warningf(policy.Span, "this policy has no rule, so it checks nothing"))
+	}
 	for _, rule := range policy.Rules {
 		selected := false
 		for _, p := range processes {

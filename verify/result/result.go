@@ -33,6 +33,8 @@ type Package struct {
 	Policies    []*Policy         `json:"policies"`
 	// PoliciesSkipped says why the package's policies were not judged, if they were not.
 	PoliciesSkipped string `json:"policiesSkipped,omitempty"`
+	// InOtherShards counts the tests that would have run but for --shard.
+	InOtherShards int `json:"inOtherShards,omitempty"`
 }
 
 // Test is the result of one test.
@@ -145,16 +147,16 @@ func (p *Package) Passed() bool {
 type Tally struct {
 	Passed, Failed, Open int
 	// Aborted counts the open tests whose solver failed.
-	Aborted              int
-	Unloaded             int
-	Violations, Warnings int
-	Covered, Outcomes    int
+	Aborted                 int
+	Unloaded, InOtherShards int
+	Violations, Warnings    int
+	Covered, Outcomes       int
 }
 
 // Count tallies packages.
 func Count(packages ...*Package) (t Tally) {
 	for _, p := range packages {
-		if !p.Loaded() {
+		if t.InOtherShards += p.InOtherShards; !p.Loaded() {
 			t.Unloaded++
 		}
 		for _, d := range p.Diagnostics {
@@ -191,3 +193,6 @@ func (t *Tally) add(test *Test) {
 
 // Tests returns the number of tests.
 func (t Tally) Tests() int { return t.Passed + t.Failed + t.Open }
+
+// Empty reports whether no test matched at all, in any shard, with no error to explain that.
+func (t Tally) Empty() bool { return t.Tests()+t.InOtherShards+t.Unloaded == 0 }

@@ -18,15 +18,16 @@ func name(trace *interp.Trace, wanted map[int]bool) string {
 		}
 	}
 	var lastFault *interp.Entry
+	repeated := false
 	for _, e := range trace.Story {
 		outcome, isOutcome := e.Outcome()
 		switch {
 		case e.Kind == interp.Happened && e.Result != model.OK:
 			add(&faults, fault(e))
-			lastFault = e
+			lastFault, repeated = e, lastFault != nil && lastFault.Step == e.Step
 		case e.Kind == interp.Happened && e.Rollback:
 			add(&undone, action(e.Step.Name))
-		case e.Kind == interp.Took && e.Step.Kind == model.Retry && e.Answer.Way == model.GivesUp && lastFault != nil:
+		case e.Kind == interp.Took && e.Step.Kind == model.Retry && e.Answer.Way == model.GivesUp && repeated:
 			if i := slices.Index(faults, fault(lastFault)); i >= 0 {
 				faults[i] += " every time"
 			}

@@ -39,6 +39,8 @@ type Selection struct {
 	Tests     []*model.Test
 	// Whole is set if no test of those processes is left out.
 	Whole bool
+	// InOtherShards counts the tests that only the shard leaves out.
+	InOtherShards int
 }
 
 // Select applies the filter, and the pattern that found the package.
@@ -50,9 +52,11 @@ func (f Filter) Select(at *load.Package, pkg *model.Package) Selection {
 	}
 	s, tested := Selection{Whole: true}, map[*model.Process]bool{}
 	for _, t := range pkg.Tests {
-		switch {
+		switch wanted := at.Selects(t.Span.Source.Name) && (f.Run == nil || Matches(f.Run, t)) && (f.Skip == nil || !Matches(f.Skip, t)); {
+		case !inShard[t.Process] && wanted:
+			s.InOtherShards++
 		case !inShard[t.Process]:
-		case at.Selects(t.Span.Source.Name) && (f.Run == nil || Matches(f.Run, t)) && (f.Skip == nil || !Matches(f.Skip, t)):
+		case wanted:
 			s.Tests, tested[t.Process] = append(s.Tests, t), true
 		default:
 			s.Whole = false

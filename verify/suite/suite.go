@@ -146,6 +146,7 @@ func (r *Runner) RunLoaded(ctx context.Context, at *load.Package, pkg *model.Pac
 		return p
 	}
 	selection := r.Select(at, pkg)
+	p.InOtherShards = selection.InOtherShards
 	p.Tests = r.Check(ctx, at.Path(), selection.Tests)
 	byProcess := map[*model.Process][]*result.Test{}
 	for i, test := range p.Tests {
