@@ -7,7 +7,7 @@ import (
 	"archlang/solver"
 )
 
-// Holds says where a check is true of a trace. For a check on order it says
+// Holds says where a check is true of a trace that `given` keeps. For a check on order it says
 // where that is so of every interleaving, and for a budget, of every wait.
 func (e *Encoding) Holds(c *model.Check) Bool {
 	switch c.Kind {
@@ -25,7 +25,7 @@ func (e *Encoding) Holds(c *model.Check) Bool {
 	if c.N == 0 && c.Op == "==" || c.N == 1 && c.Op == ">=" {
 		return e.Happens(c.Ref) ^ solver.Truth(c.N == 0)
 	}
-	return e.compare(summarize(e, e.counting(e.matcher(c.Ref)), e.leavesOf(c.Ref)), c)
+	return e.measure(e.counting(e.matcher(c.Ref)), e.leavesOf(c.Ref), c)
 }
 
 func (e *Encoding) compare(x Int, c *model.Check) Bool {
@@ -86,10 +86,13 @@ func (e *Encoding) endsAs(pattern model.EndPattern) Bool {
 	return result
 }
 
-// countResults counts the events of a trace that have one of some results.
-func (e *Encoding) countResults(results model.Result) Int {
+func isFault(b *block, c class) bool { return c == failed || b.event.result == model.Elapsed }
+
+func isStep(b *block, _ class) bool { return b.event.result == model.OK }
+
+func (e *Encoding) countEvents(counts func(*block, class) bool) Int {
 	return summarize(e, e.counting(func(b *block, c class) Bool {
-		if c == failed || b.event.result&results != 0 {
+		if counts(b, c) {
 			return e.kept(b)
 		}
 		return solver.False
@@ -97,43 +100,49 @@ func (e *Encoding) countResults(results model.Result) Int {
 }
 
 // Faults counts the failed calls and elapsed deadlines of a trace.
-func (e *Encoding) Faults() Int { return e.countResults(model.Failed | model.Elapsed) }
+func (e *Encoding) Faults() Int { return e.countEvents(isFault) }
 
 // Steps counts the calls and arrivals of a trace.
-func (e *Encoding) Steps() Int { return e.countResults(model.Failed | model.OK) }
+func (e *Encoding) Steps() Int { return e.countEvents(isStep) }
+
+func shortest(v *event) Int { return v.least }
+func longest(v *event) Int  { return v.most }
 
 // Clocks steer nothing, so a wait needs no variable: a budget holds for every wait
-// if it holds when all are least and when all are greatest.
+// if it holds when all are shortest and when all are longest.
 func (e *Encoding) withinBudget(c *model.Check) Bool {
 	holds := solver.True
 	if !c.Op.Holds(1) {
-		most, endless := e.MostTime(c.Clock)
-		holds = e.And(endless.Not(), e.compare(most, c))
+		holds = e.And(e.endless(c.Clock).Not(), e.measure(e.clock(c.Clock, longest), e.leaves, c))
 	}
 	if !c.Op.Holds(-1) {
-		holds = e.And(holds, e.compare(e.LeastTime(c.Clock), c))
+		holds = e.And(holds, e.measure(e.clock(c.Clock, shortest), e.leaves, c))
 	}
 	return holds
 }
 
 // LeastTime is what a clock reads at the end of a trace if no await has to wait.
 func (e *Encoding) LeastTime(clock model.Clock) Int {
-	return e.time(clock, func(v *event) Int { return v.least })
+	return summarize(e, e.clock(clock, shortest), e.leaves)
 }
 
 // MostTime is the most that a clock can read at the end of a trace, unless endless
 // holds: then an await with no deadline lets it read anything.
 func (e *Encoding) MostTime(clock model.Clock) (most Int, endless Bool) {
-	if clock != model.System && slices.ContainsFunc(e.leaves, func(b *block) bool { return b.event.endless != solver.False }) {
-		waits := e.finding(func(b *block, _ class) Bool { return b.event.endless })
-		waits.ownBranch = true
-		endless = summarize(e, waits, e.leaves)
-	}
-	return e.time(clock, func(v *event) Int { return v.most }), endless
+	return summarize(e, e.clock(clock, longest), e.leaves), e.endless(clock)
 }
 
-func (e *Encoding) time(clock model.Clock, wait func(*event) Int) Int {
-	return summarize(e, e.timing(func(v *event) Int {
+func (e *Encoding) endless(clock model.Clock) Bool {
+	if clock == model.System || !slices.ContainsFunc(e.leaves, func(b *block) bool { return b.event.endless != solver.False }) {
+		return solver.False
+	}
+	waits := e.finding(func(b *block, _ class) Bool { return b.event.endless })
+	waits.ownBranch = true
+	return summarize(e, waits, e.leaves)
+}
+
+func (e *Encoding) clock(clock model.Clock, wait func(*event) Int) algebra[Int] {
+	return e.timing(func(v *event) Int {
 		switch clock {
 		case model.System:
 			return v.takes
@@ -141,5 +150,5 @@ func (e *Encoding) time(clock model.Clock, wait func(*event) Int) Int {
 			return wait(v)
 		}
 		return e.Add(v.takes, wait(v))
-	}), e.leaves)
+	})
 }

@@ -1,6 +1,8 @@
 package encode
 
 import (
+	"slices"
+
 	"archlang/lang/model"
 	"archlang/solver"
 )
@@ -183,13 +185,14 @@ func (e *Encoding) try(s *model.Step) *block {
 		return body
 	}
 	catches, cause := s.Catches(), body.ending(failed).cause
+	known := map[string]int{}
 	takenBy := func(name string) int {
-		for i := range catches {
-			if catches[i].Takes(name) {
-				return i
-			}
+		i, ok := known[name]
+		if !ok {
+			i = slices.IndexFunc(catches, func(catch model.Arm) bool { return catch.Takes(name) })
+			known[name] = i
 		}
-		return -1
+		return i
 	}
 	guards := make([]Bool, len(catches))
 	for i := range guards {

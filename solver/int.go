@@ -122,6 +122,7 @@ func (b *Builder) Test(accept func(int64) bool) func(Int) Bool {
 			if memo == nil {
 				memo = map[Int]Bool{}
 			}
+			b.Tick()
 			n := b.nodes[x.node]
 			result = b.If(Bool(n.C), test(Int{n.A, x.offset}), test(Int{n.B, n.K + x.offset}))
 			memo[x] = result

@@ -131,8 +131,8 @@ func (w *watched) Solve(ctx context.Context, b *solver.Builder, goal solver.Bool
 func TestTheSolverDecidesWhatFoldingCannot(t *testing.T) {
 	for _, name := range []string{"builtin", "z3", "cvc5"} {
 		t.Run(name, func(t *testing.T) {
-			for _, family := range []string{"retry-budget", "knapsack"} {
-				w, _ := workload.Generate(family, 16, 1)
+			for family, n := range map[string]int{"any-order-saga": 12, "knapsack": 16} {
+				w, _ := workload.Generate(family, n, 1)
 				c, test := *checker(t, name), resolve(t, w.Files["model.arch"]).Tests[0]
 				backend := &watched{Backend: c.Backend}
 				c.Backend = backend

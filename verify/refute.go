@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"archlang/lang/diag"
 	"archlang/lang/interp"
@@ -53,10 +54,12 @@ func (j *job) hasEveryLink(chain *model.Check) solver.Bool {
 	return j.All(happens)
 }
 
-// improve runs work that makes a report better, for a third of the test's time at
+// improve runs work that only adds to a report, for a tenth of the test's time at
 // most. It reports whether the work was finished.
-func (j *job) improve(work func()) bool {
-	ctx, cancel := context.WithTimeout(j.ctx, j.Timeout/3)
+func (j *job) improve(work func()) bool { return j.tryFor(j.Timeout/10, work) }
+
+func (j *job) tryFor(limit time.Duration, work func()) bool {
+	ctx, cancel := context.WithTimeout(j.ctx, limit)
 	defer cancel()
 	err := j.Within(ctx, work)
 	if _, isLimit := errors.AsType[*solver.LimitError](err); err != nil && !isLimit && !errors.Is(err, context.DeadlineExceeded) {
@@ -68,7 +71,7 @@ func (j *job) improve(work func()) bool {
 // shrink makes *m a model of the condition with the fewest faults, and then the
 // fewest steps. It reports whether there was time to prove that it is.
 func (j *job) shrink(condition solver.Bool, m **solver.Model) bool {
-	return j.improve(func() { j.MinimizeInTurn(j.traces, condition, m, j.encoding.Faults(), j.encoding.Steps()) })
+	return j.tryFor(j.Timeout/3, func() { j.MinimizeInTurn(j.traces, condition, m, j.encoding.Faults(), j.encoding.Steps()) })
 }
 
 // showCounterexample replays a model and reports the checks that it breaks.

@@ -25,7 +25,7 @@ func (b *bench) atScale() error {
 func (b *bench) wide() error {
 	return b.growth("Failing variants and mixtures", []instance{
 		{"saga-broken", 10000}, {"fan-out-broken", 1000}, {"any-order-broken", 200}, {"budget-broken", 2000}, {"rounds-broken", 1000},
-		{"mixed", 2000}, {"mixed-broken", 2000}, {"many-checks", 2000}, {"retry-budget", 200}, {"many-same", 2000},
+		{"mixed", 2000}, {"mixed-broken", 2000}, {"many-checks", 2000}, {"retry-budget", 2000}, {"many-same", 2000},
 		{"any-order-saga", 200}, {"fan-out-saga", 1000}, {"rounds-saga", 1000}, {"knapsack", 1000}, {"knapsack-broken", 200},
 	})
 }
@@ -112,7 +112,7 @@ func (b *bench) solvers() error {
 	heading("Solvers, with 10 s for each test", columns...)
 	for _, i := range []instance{
 		{"suite", 50}, {"saga", 2000}, {"needle", 500}, {"mixed", 500}, {"mixed-broken", 100}, {"any-order-broken", 100},
-		{"budget-broken", 500}, {"rounds-broken", 200}, {"retry-budget", 100}, {"many-checks", 500}, {"knapsack", 20}, {"knapsack", 60}, {"knapsack", 200}, {"knapsack-broken", 60},
+		{"budget-broken", 500}, {"rounds-broken", 200}, {"many-checks", 500}, {"knapsack", 20}, {"knapsack", 60}, {"knapsack", 200}, {"knapsack-broken", 60},
 	} {
 		cells := []string{i.String()}
 		for _, solver := range columns[1:] {

@@ -10,6 +10,8 @@ func (g *Generator) Test(name string) string {
 	text := fmt.Sprintf("test %q of P {\n    when { %s }\n", name, g.Pins())
 	if g.oneIn(4) {
 		text += "    given { " + g.several(2, g.givenCheck) + " }\n"
+	} else if g.oneIn(8) {
+		text += fmt.Sprintf("    given { faults <= %d }\n", g.IntN(3))
 	}
 	checks := g.several(2, g.check)
 	if g.oneIn(3) {
