@@ -128,12 +128,16 @@ func (w *watched) Solve(ctx context.Context, b *solver.Builder, goal solver.Bool
 	return values, satisfiable, err
 }
 
+// Whichever three of the cases run, and in whatever order, their steps alternate.
+const orderedCases = `process P { select s { a { > A.x; > B.y }; b { > A.x; > B.y }; c { > A.x; > B.y }; d { > A.x; > B.y } } }
+test "t" { given { finish; A.x happens 3 } then { A.x; B.y; A.x; B.y; A.x; B.y } }`
+
 func TestTheSolverDecidesWhatFoldingCannot(t *testing.T) {
 	for _, name := range []string{"builtin", "z3", "cvc5"} {
 		t.Run(name, func(t *testing.T) {
-			for family, n := range map[string]int{"any-order-saga": 12, "knapsack": 16} {
-				w, _ := workload.Generate(family, n, 1)
-				c, test := *checker(t, name), resolve(t, w.Files["model.arch"]).Tests[0]
+			knapsack, _ := workload.Generate("knapsack", 16, 1)
+			for family, text := range map[string]string{"arithmetic": knapsack.Files["model.arch"], "order": orderedCases} {
+				c, test := *checker(t, name), resolve(t, text).Tests[0]
 				backend := &watched{Backend: c.Backend}
 				c.Backend = backend
 				if r := c.Check(t.Context(), test); r.Verdict != result.Pass || backend.refuted == 0 {

@@ -32,7 +32,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			allowed, layered := mayImport[from]
 			// The encoder knows no back end, and shares no logic with the interpreter that checks it.
 			hidden := from == "encode" && (to == "lang/interp" || strings.HasPrefix(to, "solver/"))
-			if ours && layered && (top != from && !slices.Contains(allowed, top) || hidden) {
+			if ours && layered && (top != from && to != "internal/parallel" && !slices.Contains(allowed, top) || hidden) {
 				t.Errorf("%s imports %s", paths[0], path)
 			}
 		}

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"syscall"
 
-	"golang.org/x/sync/errgroup"
-
+	"archlang/internal/parallel"
 	"archlang/lang/diag"
 	"archlang/lang/model"
 	"archlang/lang/syntax"
@@ -36,15 +36,13 @@ func (p *Package) Read() *Sources { return p.read(map[string]*Sources{}) }
 // read reads each package once. One that is still being read is nil in seen.
 func (p *Package) read(seen map[string]*Sources) *Sources {
 	s := &Sources{problems: slices.Clone(p.problems)}
-	for _, name := range p.files {
-		s.Files = append(s.Files, s.readFile(p.tree, name))
-	}
+	s.Files = s.readFiles(p.tree, p.files...)
 	if !p.hasManifest {
 		return s
 	}
 	identity, _ := p.tree.identify(p.Dir) // if it fails, so does reading the manifest
 	seen[identity] = nil
-	s.manifest = s.readFile(p.tree, filepath.Join(p.Dir, ManifestName))
+	s.manifest = s.readFiles(p.tree, filepath.Join(p.Dir, ManifestName))[0]
 	dependencies, problems := syntax.ParseManifest(s.manifest.Name, s.manifest.Data)
 	s.problems = append(s.problems, problems...)
 	for _, d := range dependencies {
@@ -88,25 +86,40 @@ func (p *Package) readDependency(path string, seen map[string]*Sources) (*Source
 	return seen[identity], nil
 }
 
-func (s *Sources) readFile(tree Tree, name string) File {
-	data, err := readRegular(tree.Path(name))
-	if name = filepath.ToSlash(name); err != nil {
-		s.problems = append(s.problems, diag.FileErrorf(name, "the file cannot be read: %v", reason(err)))
+func (s *Sources) readFiles(tree Tree, names ...string) []File {
+	files, failures := make([]File, len(names)), make([]error, len(names))
+	parallel.For(len(names), runtime.GOMAXPROCS(0), func(i int) {
+		files[i].Name = filepath.ToSlash(names[i])
+		files[i].Data, _, failures[i] = ReadRegular(tree.Path(names[i]), syntax.MaxFileSize)
+	})
+	for i, err := range failures {
+		if err != nil {
+			s.problems = append(s.problems, diag.FileErrorf(files[i].Name, "the file cannot be read: %v", reason(err)))
+		}
 	}
-	return File{name, data}
+	return files
 }
 
-// readRegular refuses a pipe or a device, which may never end, and a file past the limit.
-func readRegular(path string) ([]byte, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > syntax.MaxFileSize:
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", syntax.MaxFileSize>>20)
+// ReadRegular reads a file. It refuses a pipe or a device, which may never end, and a
+// file of more bytes than the limit.
+func ReadRegular(path string, limit int64) (data []byte, info os.FileInfo, err error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait for a writer
+	if err != nil {
+		return nil, nil, err
 	}
-	return os.ReadFile(path)
+	defer func() { err = errors.Join(err, file.Close()) }()
+	info, err = file.Stat()
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case !info.Mode().IsRegular():
+		return nil, nil, errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return nil, nil, fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+	}
+	data = make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, info, err
 }
 
 // each visits the sources and those of every dependency once, dependencies first.
@@ -157,15 +170,7 @@ func (s *Sources) Resolve() (*model.Package, []diag.Diagnostic) {
 
 func (s *Sources) parse() ([]*syntax.File, []diag.Diagnostic) {
 	files, problems := make([]*syntax.File, len(s.Files)), make([][]diag.Diagnostic, len(s.Files))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range s.Files {
-		workers.Go(func() error {
-			files[i], problems[i] = syntax.Parse(file.Name, file.Data)
-			return nil
-		})
-	}
-	_ = workers.Wait() // errors are diagnostics
+	parallel.For(len(files), runtime.GOMAXPROCS(0), func(i int) { files[i], problems[i] = syntax.Parse(s.Files[i].Name, s.Files[i].Data) })
 	return files, append(slices.Concat(problems...), s.problems...)
 }
 

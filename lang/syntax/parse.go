@@ -14,8 +14,8 @@ import (
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
-	"golang.org/x/sync/errgroup"
 
+	"archlang/internal/parallel"
 	"archlang/lang/diag"
 )
 
@@ -33,15 +33,7 @@ func Parse(name string, data []byte) (*File, []diag.Diagnostic) {
 	}
 	chunks, problems := split(source)
 	parsed := make([][]*Member, len(chunks))
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range chunks {
-		workers.Go(func() error {
-			parsed[i] = parseChunk(source.Text, c)
-			return nil
-		})
-	}
-	_ = workers.Wait() // errors are members of the result
+	parallel.For(len(chunks), runtime.GOMAXPROCS(0), func(i int) { parsed[i] = parseChunk(source.Text, chunks[i]) })
 	file := &File{Source: source, Members: slices.Concat(parsed...)}
 	return file, diag.Sorted(collectErrors(source, file.Members, problems))
 }

@@ -13,7 +13,7 @@ import (
 type chunk struct{ start, end int }
 
 // chunkSize is small enough to share a file among workers and keep few tokens alive.
-const chunkSize = 2 << 10
+const chunkSize = 1 << 10
 
 // opener is a "{" that waits for its "}".
 type opener struct {

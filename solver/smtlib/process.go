@@ -29,8 +29,6 @@ var (
 // Find returns the path of the program, or an error if it is not installed.
 func (p Program) Find() (string, error) { return exec.LookPath(p.Name) }
 
-var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
-
 // Version asks the program for its version, and returns "" if it gives none.
 func (p Program) Version(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
@@ -38,7 +36,7 @@ func (p Program) Version(ctx context.Context) string {
 	cmd := exec.CommandContext(ctx, p.Name, "--version")
 	cmd.WaitDelay = time.Second
 	out, _ := cmd.Output() // a program that fails has no version to show
-	return string(versionNumber.Find(out))
+	return string(regexp.MustCompile(`\d+(\.\d+)+`).Find(out))
 }
 
 // Backend implements solver.Backend with one child process, which starts on

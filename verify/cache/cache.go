@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -106,13 +106,9 @@ func checksum(key Key, body []byte) []byte {
 // Get returns a stored result, or nil.
 func (c *Cache) Get(key Key) *result.Package {
 	path := c.path(key)
-	info, err := os.Stat(path)
+	data, info, err := load.ReadRegular(path, math.MaxInt32)
 	if err != nil {
-		return nil
-	}
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // another run has just cleaned the cache
+		return nil // if the cache cannot be used at all, Put says so
 	}
 	var p *result.Package
 	if len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], checksum(key, data[sha256.Size:])) || json.Unmarshal(data[sha256.Size:], &p) != nil {

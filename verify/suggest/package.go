@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"golang.org/x/sync/errgroup"
-
+	"archlang/internal/parallel"
 	"archlang/lang/load"
 	"archlang/lang/model"
 	"archlang/lang/scenario"
@@ -34,17 +33,12 @@ func For(ctx context.Context, runner *suite.Runner, at *load.Package) *Package {
 		return p
 	}
 	p.Suggestions = make([]Suggestion, len(pkg.Processes))
-	var workers errgroup.Group
-	workers.SetLimit(runner.Workers)
-	for i, process := range pkg.Processes {
-		if p.Suggestions[i].Process = process; at.Selects(process.Span.Source.Name) && !process.Sub {
-			workers.Go(func() error {
-				runner.With(func(c *verify.Checker) { p.Suggestions[i] = Cover(ctx, c, process, p.Result.Processes[i]) })
-				return nil
-			})
+	parallel.For(len(pkg.Processes), runner.Workers, func(i int) {
+		process := pkg.Processes[i]
+		if p.Suggestions[i].Process = process; at.Selects(FileOf(process)) && !process.Sub {
+			runner.With(func(c *verify.Checker) { p.Suggestions[i] = Cover(ctx, c, process, p.Result.Processes[i]) })
 		}
-	}
-	_ = workers.Wait() // each suggestion has its own Reason
+	})
 	registry := scenario.NewRegistry(pkg)
 	for _, s := range p.Suggestions {
 		for _, draft := range s.Drafts {

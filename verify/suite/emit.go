@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+	"strings"
+	"unicode"
 
 	"archlang/lang/diag"
 	"archlang/lang/model"
@@ -44,10 +45,9 @@ func (r *Runner) checkOne(ctx context.Context, c *verify.Checker, path string, t
 	return checked
 }
 
-var unsafeInName = regexp.MustCompile(`[^\pL\pN_]+`)
-
 // scriptName is readable and safe on every system; the hash keeps it unique.
 func scriptName(path string, test *model.Test) string {
 	sum := sha256.Sum256([]byte(path + "\x00" + test.FullName()))
-	return fmt.Sprintf("%.50s-%x.smt2", unsafeInName.ReplaceAllString(test.FullName(), "-"), sum[:5])
+	words := strings.FieldsFunc(test.FullName(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return fmt.Sprintf("%.50s-%x.smt2", strings.Join(words, "-"), sum[:5])
 }

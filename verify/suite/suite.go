@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"archlang/internal/parallel"
 	"archlang/lang/diag"
 	"archlang/lang/load"
 	"archlang/lang/model"
@@ -88,13 +89,16 @@ func (r *Runner) Run(ctx context.Context, packages []*load.Package) iter.Seq[*re
 		for i := range results {
 			results[i] = make(chan *result.Package, 1)
 		}
-		wait := spread(len(packages), r.Workers, func(i int) {
-			if ctx.Err() == nil {
-				results[i] <- r.runPackage(ctx, packages[i])
-			}
-			close(results[i])
+		var running sync.WaitGroup
+		running.Go(func() {
+			parallel.For(len(packages), r.Workers, func(i int) {
+				if ctx.Err() == nil {
+					results[i] <- r.runPackage(ctx, packages[i])
+				}
+				close(results[i])
+			})
 		})
-		defer wait()
+		defer running.Wait()
 		defer cancel()
 		for _, next := range results {
 			if p := <-next; ctx.Err() != nil || !yield(p) || r.FailFast && !p.Passed() {
@@ -102,20 +106,6 @@ func (r *Runner) Run(ctx context.Context, packages []*load.Package) iter.Seq[*re
 			}
 		}
 	}
-}
-
-// spread starts work on the numbers below n, in order, on some goroutines.
-func spread(n, workers int, work func(i int)) (wait func()) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range min(n, workers) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	return group.Wait
 }
 
 func (r *Runner) runPackage(ctx context.Context, at *load.Package) *result.Package {
@@ -187,7 +177,7 @@ func (r *Runner) Check(ctx context.Context, path string, tests []*model.Test) []
 	defer cancel()
 	var mutex sync.Mutex
 	settled, end := 0, len(tests) // every test before settled has its result
-	spread(len(tests), r.Workers, func(i int) {
+	parallel.For(len(tests), r.Workers, func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -202,6 +192,6 @@ func (r *Runner) Check(ctx context.Context, path string, tests []*model.Test) []
 				cancel()
 			}
 		}
-	})()
+	})
 	return results[:settled]
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"runtime"
 
+	"archlang/internal/parallel"
 	"archlang/lang/diag"
 	"archlang/lang/load"
 	"archlang/lang/model"
@@ -14,7 +15,7 @@ import (
 // inspect loads packages, and lets visit add what it has to say of each selected test.
 func inspect(packages []*load.Package, filter Filter, visit func(*result.Package, *model.Test)) []*result.Package {
 	results := make([]*result.Package, len(packages))
-	spread(len(packages), runtime.GOMAXPROCS(0), func(i int) {
+	parallel.For(len(packages), runtime.GOMAXPROCS(0), func(i int) {
 		p := result.NewPackage(packages[i].Path())
 		pkg, diagnostics := packages[i].Read().Resolve()
 		if p.Diagnostics = append(p.Diagnostics, diagnostics...); pkg != nil {
@@ -23,7 +24,7 @@ func inspect(packages []*load.Package, filter Filter, visit func(*result.Package
 			}
 		}
 		p.Diagnostics, results[i] = diag.Sorted(p.Diagnostics), p
-	})()
+	})
 	return results
 }
 
