@@ -243,12 +243,14 @@ func (e *Encoding) reached(b *block) Bool {
 		return solver.True
 	}
 	if b.reach == unknown {
-		switch b.reach = e.reached(p); {
+		local := solver.True
+		switch {
 		case p.kind == thenBlock && b == p.b, p.kind == eitherBlock && b == p.a:
-			b.reach = e.And(b.reach, p.cond)
+			local = p.cond
 		case p.kind == eitherBlock:
-			b.reach = e.And(b.reach, p.cond.Not())
+			local = p.cond.Not()
 		}
+		b.reach = e.And(e.reached(p), local)
 	}
 	return b.reach
 }

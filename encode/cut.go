@@ -7,7 +7,8 @@ import "archlang/solver"
 // variable that drops it and all that follow it. isCut alone knows why a branch
 // is cut, so another reason (a race, a deadline on a block) would be a case there.
 
-// cut memoises the terms of one block.
+// cut memoises the terms of one block. Each is stored only when it is whole, since
+// building a term can be abandoned.
 type cut struct {
 	isCut, alive, survives Bool
 	diedEarlier            func(part int) Bool // of an anyOrder block
@@ -31,12 +32,14 @@ func (e *Encoding) isCut(b *block) Bool {
 	}
 	c := e.cutOf(b)
 	if c.isCut == unknown {
-		switch c.isCut = e.isCut(p); {
+		bySibling := solver.False
+		switch {
 		case p.kind == bothBlock && b == p.a:
-			c.isCut = e.Or(c.isCut, e.And(p.b.when(halted), p.cond.Not()))
+			bySibling = e.And(p.b.when(halted), p.cond.Not())
 		case p.kind == bothBlock:
-			c.isCut = e.Or(c.isCut, p.cond)
+			bySibling = p.cond
 		}
+		c.isCut = e.Or(e.isCut(p), bySibling)
 	}
 	return c.isCut
 }
@@ -55,9 +58,10 @@ func (e *Encoding) survives(b *block) Bool {
 	case emptyBlock:
 		c.survives = solver.True
 	case eventBlock:
-		if c.survives = solver.True; b.event.result != 0 {
-			c.survives = e.And(c.isCut, e.Var()).Not()
+		if b.event.result == 0 { // a timer is not in the trace
+			return solver.True
 		}
+		c.survives = e.And(c.isCut, e.Var()).Not()
 	case thenBlock:
 		c.survives = e.And(e.survives(b.a), e.Or(b.cond.Not(), e.survives(b.b)))
 	case eitherBlock:
@@ -77,12 +81,14 @@ func (e *Encoding) alive(b *block) Bool {
 	}
 	c, p := e.cutOf(b), b.parent
 	if c.alive == unknown {
-		switch c.alive = e.alive(p); {
+		local := solver.True
+		switch {
 		case p.kind == thenBlock && b == p.b:
-			c.alive = e.And(c.alive, e.survives(p.a))
+			local = e.survives(p.a)
 		case p.kind == mixBlock && b.kind != mixBlock:
-			c.alive = e.And(c.alive, e.diedEarlier(b).Not())
+			local = e.diedEarlier(b).Not()
 		}
+		c.alive = e.And(e.alive(p), local)
 	}
 	return c.alive
 }

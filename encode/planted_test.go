@@ -21,7 +21,7 @@ var wrongRules = []struct{ name, file, right, wrong string }{
 	{"no branch is ever cut short", "cut.go",
 		"e.And(c.isCut, e.Var()).Not()", "solver.True"},
 	{"a cut branch can skip a step and go on", "cut.go",
-		"e.And(c.alive, e.survives(p.a))", "e.And(c.alive, solver.True)"},
+		"local = e.survives(p.a)", "local = solver.True"},
 	{"a join adds up the time of its branches", "fold.go",
 		"parallel: e.Max", "parallel: e.Add"},
 	{"a terminator waits for the other branches' clocks", "fold.go",

@@ -7,6 +7,7 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -97,10 +98,17 @@ func Guard(work func() error) (err error) {
 	return work()
 }
 
-// Tick counts a unit of work, and now and then looks at the deadline.
+// CheckMemory returns an error if the program is about to run out of memory. A
+// program that can tell sets it before it builds any term.
+var CheckMemory = func() error { return nil }
+
+// Tick counts a unit of work, and now and then looks at the deadline and at memory.
 func (b *Builder) Tick() {
-	if b.work++; b.work&0x3fff == 0 && b.ctx.Err() != nil {
-		Abandon(b.ctx.Err())
+	if b.work++; b.work&0x3fff != 0 {
+		return
+	}
+	if err := cmp.Or(b.ctx.Err(), CheckMemory()); err != nil {
+		Abandon(err)
 	}
 }
 

@@ -37,7 +37,7 @@ func NewSession(ctx context.Context, backend Backend) *Session {
 func (s *Session) Within(ctx context.Context, work func()) error {
 	outer := s.ctx
 	defer func() { s.ctx = outer }()
-	s.ctx, s.maxNodes = ctx, max(MaxNodes, len(s.nodes)+MaxNodes/8)
+	s.ctx, s.maxNodes = ctx, min(max(MaxNodes, len(s.nodes)+MaxNodes/8), MaxNodes*3/2)
 	return Guard(func() error {
 		work()
 		return nil

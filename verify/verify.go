@@ -72,7 +72,11 @@ func (c *Checker) Check(ctx context.Context, test *model.Test) *result.Test {
 	if c.Observe != nil {
 		j.Observe = func(goal solver.Bool, satisfiable bool) { c.Observe(j.Builder, goal, satisfiable) }
 	}
-	if err := solver.Guard(j.run); err != nil {
+	err := limited.Err()
+	if err == nil {
+		err = solver.Guard(j.run)
+	}
+	if err != nil {
 		j.giveUp(err)
 	}
 	return r

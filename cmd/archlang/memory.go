@@ -13,5 +13,8 @@ func tuneCollector() []byte {
 		// Near the limits on size, collect garbage sooner than let the heap double.
 		debug.SetMemoryLimit(1 << 30)
 	}
+	if respectAddressLimit() {
+		return nil
+	}
 	return make([]byte, 64<<20)
 }

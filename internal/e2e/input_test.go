@@ -136,6 +136,7 @@ func TestLimits(t *testing.T) {
 		"doubling do":         {doubling(60), 2, "limit of 500000 steps"},
 		"a chain of do":       {chain.String() + "subprocess S20000 { }\nprocess P { do S0 }", 2, "limit of 5000"},
 		"nested retries":      {nested("retry 9 { ", "> A.x", "}", 12) + proof, 1, "larger than the limit"},
+		"several such tests":  {nested("retry 9 { ", "> A.x", "}", 12) + proof + "\n" + strings.Replace(proof, `"t"`, `"u"`, 1), 1, "2 open"},
 		"a huge number":       {"process P { loop max 99999999999 { } }", 2, "limit of 1000000000"},
 		"many empty rounds":   {"process P { > A.x; loop max 1000000000 { } }\n" + proof, 1, "larger than the limit"},
 		"many pinned rounds":  {"process P { each x { > A.x } }\ntest \"t\" { when { x: 999999999 } then { A.x } }", 1, "larger than the limit"},

@@ -32,6 +32,9 @@ func (Backend) Solve(ctx context.Context, b *solver.Builder, goal solver.Bool) (
 		case 1:
 			return f.trueVariables(), true, nil
 		}
+		if err := solver.CheckMemory(); err != nil {
+			return nil, false, err
+		}
 	}
 	return nil, false, ctx.Err()
 }
@@ -74,6 +77,7 @@ func load(b *solver.Builder, goal solver.Bool) *formula {
 	}
 	f.sat = gini.NewVc(len(defined)+1, 12*len(cone))
 	for _, id := range defined {
+		b.Tick()
 		f.define(id)
 	}
 	// gini exits the program if a clause follows a conflict. Definitions cannot
