@@ -62,6 +62,39 @@ func TestAgainstBruteForce(t *testing.T) {
 	}
 }
 
+var worstCase = regexp.MustCompile(`^the worst case is (\S+)$`)
+
+// A limit drawn at random is seldom the exact one, where an interval that is off by
+// one would show. These tests find the exact one, and compare on both sides of it.
+func TestExactBounds(t *testing.T) {
+	c, budgets := checker(t, "builtin"), 0
+	for seed := *firstSeed; seed < *firstSeed+uint64(*randomCases/16) && !t.Failed(); seed++ {
+		g := randmodel.New(seed)
+		process := resolve(t, g.Process(3+g.IntN(10))).Processes[0]
+		test, ref := g.Template(fmt.Sprint("seed ", seed)), g.Ref()
+		for n, verdict := 0, result.Fail; verdict == result.Fail && n < 6; n++ {
+			verdict, _ = compare(t, c, process, test(fmt.Sprint(ref, " happens <= ", n)))
+		}
+		for _, side := range []struct{ broken, exact, past string }{{"< 0s", "<=", "<"}, {"> 100w", ">=", ">"}} {
+			clock := "time " + model.Clock(g.IntN(3)).String() + " "
+			parsed, _ := process.ParseTest(test(clock + side.broken))
+			r := c.Check(t.Context(), parsed)
+			if r.Counterexample == nil || !worstCase.MatchString(r.Problems[0].Hint) {
+				continue
+			}
+			worst := worstCase.ReplaceAllString(r.Problems[0].Hint, " $1")
+			exact, _ := compare(t, c, process, test(clock+side.exact+worst))
+			past, _ := compare(t, c, process, test(clock+side.past+worst))
+			if budgets++; exact == result.Fail || past != result.Fail && past != "" {
+				t.Errorf("seed %d: the worst case is not%s: at it %s, past it %s", seed, worst, exact, past)
+			}
+		}
+	}
+	if budgets == 0 {
+		t.Error("no budget was broken, so the test shows little")
+	}
+}
+
 // compare checks one test both ways. It returns no verdict for a faulty test.
 func compare(t *testing.T, c *verify.Checker, process *model.Process, text string) (result.Verdict, error) {
 	t.Helper()

@@ -54,11 +54,14 @@ func (g *Generator) maybe(n int, text string) string {
 // Process writes a process of about so many steps, and the subprocesses that it uses.
 func (g *Generator) Process(steps int) string {
 	g.stepsLeft = steps
-	var body []string
+	body, whole := "", scope{inSaga: g.oneIn(3)}
 	for g.stepsLeft > 0 {
-		body = append(body, g.step(scope{}))
+		body += g.step(whole) + "\n"
 	}
-	return "process P {\n" + strings.Join(body, "\n") + "\n}\n" + strings.Join(g.subs, "")
+	if whole.inSaga {
+		body = "saga {\n" + body + "}\n"
+	}
+	return "process P {\n" + body + "}\n" + strings.Join(g.subs, "")
 }
 
 func (g *Generator) body(s scope) string {

@@ -2,22 +2,28 @@ package randmodel
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // Test writes a test of the process. Now and then it is a faulty one.
 func (g *Generator) Test(name string) string {
-	text := fmt.Sprintf("test %q of P {\n    when { %s }\n", name, g.Pins())
-	if g.oneIn(4) {
-		text += "    given { " + g.several(2, g.givenCheck) + " }\n"
-	} else if g.oneIn(8) {
-		text += fmt.Sprintf("    given { faults <= %d }\n", g.IntN(3))
-	}
 	checks := g.several(2, g.check)
 	if g.oneIn(3) {
 		checks = g.several(4, g.link)
 	}
-	return text + "    then { " + checks + " }\n}\n"
+	return g.Template(name)(checks)
+}
+
+// Template returns a function that writes tests with the same pins and `given`.
+func (g *Generator) Template(name string) func(checks string) string {
+	text := fmt.Sprintf("test %q of P {\n    when { %s }\n", name, g.Pins())
+	if g.oneIn(4) {
+		text += "    given { " + g.several(2, g.givenCheck) + " }\n"
+	} else if g.oneIn(4) {
+		text += fmt.Sprintf("    given { faults <= %d; %s }\n", g.IntN(3), g.maybe(2, "fail"))
+	}
+	return func(checks string) string { return text + "    then { " + checks + " }\n}\n" }
 }
 
 // Pins writes the inside of a `when` block.
@@ -98,7 +104,12 @@ func (g *Generator) check() string {
 		return g.Ref() + " sometimes"
 	case 1:
 		return g.end() + " sometimes"
-	case 2, 3, 4:
+	case 2:
+		if slices.Contains(g.refs, "U.a") { // the shape in which a saga and its rollback cancel
+			return pick(g, g.Ref()+" leads to U.a paired", "U.a only after "+g.Ref()+" paired")
+		}
+		fallthrough
+	case 3, 4:
 		return g.Ref() + pick(g, " only after ", " leads to ") + g.Ref() + g.maybe(2, " paired")
 	case 5, 6:
 		return "time " + pick(g, "system", "business", "total") + " " + pick(g, "<=", "<=", "<", ">=", ">", "==") + " " +
