@@ -65,7 +65,7 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 				t.Skip("-planted runs it; it builds and runs the checker's tests once for each fault")
 			}
 			cmd := exec.Command("go", "test", "-overlay", overlay(t, rule.file, strings.Replace(string(source), rule.right, rule.wrong, 1)),
-				"../verify", "-failfast", "-run", "TestAgainstBruteForce|TestRules|TestConformance/builtin")
+				"../verify", "-failfast", "-run", "BruteForce|ExactBounds|Rules|Conformance/builtin")
 			if out, _ := cmd.CombinedOutput(); !strings.Contains(string(out), "--- FAIL") {
 				t.Errorf("no test fails:\n%s", out)
 			}
