@@ -1,14 +1,12 @@
 // Package cache keeps the results of packages that passed.
 //
-// An entry is a checksum and JSON. It is written to a temporary file and renamed,
-// so runs can share the cache, and one that is damaged is a miss.
+// An entry is written to a temporary file and renamed, so runs can share the cache.
+// One that is damaged is a miss.
 package cache
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -96,13 +94,6 @@ func (c *Cache) Key(sources *load.Sources, settings string) Key {
 
 func (c *Cache) path(key Key) string { return filepath.Join(c.dir, hex.EncodeToString(key[:])) }
 
-func checksum(key Key, body []byte) []byte {
-	hash := sha256.New()
-	hash.Write(key[:])
-	hash.Write(body)
-	return hash.Sum(nil)
-}
-
 // Get returns a stored result, or nil.
 func (c *Cache) Get(key Key) *result.Package {
 	path := c.path(key)
@@ -110,8 +101,8 @@ func (c *Cache) Get(key Key) *result.Package {
 	if err != nil {
 		return nil // if the cache cannot be used at all, Put says so
 	}
-	var p *result.Package
-	if len(data) < sha256.Size || !bytes.Equal(data[:sha256.Size], checksum(key, data[sha256.Size:])) || json.Unmarshal(data[sha256.Size:], &p) != nil {
+	p := decode(key, data)
+	if p == nil {
 		c.warn(errors.New("an entry is damaged, so its package is run again"))
 		return nil
 	}
@@ -133,7 +124,7 @@ func (c *Cache) put(key Key, p *result.Package) error {
 	if err := c.ready(); err != nil {
 		return err
 	}
-	body, err := json.Marshal(p)
+	entry, err := encode(key, p)
 	if err != nil {
 		return err
 	}
@@ -141,7 +132,7 @@ func (c *Cache) put(key Key, p *result.Package) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(append(checksum(key, body), body...))
+	_, err = file.Write(entry)
 	if err = errors.Join(err, file.Close()); err == nil {
 		err = os.Rename(file.Name(), c.path(key))
 	}
