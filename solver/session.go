@@ -21,8 +21,6 @@ type Session struct {
 	backend Backend
 	// Observe, if set, is told of each goal and whether it is satisfiable.
 	Observe func(goal Bool, satisfiable bool)
-	// Calls counts the goals that went to the back end.
-	Calls int
 }
 
 // NewSession returns a session with a new builder. Use it inside Guard: if the
@@ -80,7 +78,6 @@ func (s *Session) search(fixed []Bool, goal Bool) *Model {
 			break
 		}
 	}
-	s.Calls++
 	trueVariables, satisfiable, err := s.backend.Solve(s.ctx, s.Builder, goal)
 	if err != nil {
 		Abandon(err)
