@@ -113,7 +113,7 @@ func (m *machine) steps(steps []*model.Step) exit {
 // ask puts a question, and returns the entry that records its answer.
 func (m *machine) ask(s *model.Step) (entry Entry, ok bool) {
 	spec := m.run.Spec
-	q := &Question{Step: s, Branch: m.branch, spec: spec}
+	q := &Question{Step: s, spec: spec}
 	var takes, after *model.Duration
 	for _, pin := range spec.PinsAt(s) {
 		v := &pin.Values[0]

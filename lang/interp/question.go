@@ -11,8 +11,7 @@ type Chooser func(*Question) (model.Answer, error)
 
 // Question is a choice point that a run has met.
 type Question struct {
-	Step   *model.Step
-	Branch *Branch
+	Step *model.Step
 
 	spec   *model.Spec
 	value  *model.Value  // the pin's value that decides here, or nil
