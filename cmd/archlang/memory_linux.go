@@ -16,30 +16,39 @@ import (
 // reserves over a gibibyte of addresses for itself and dies when it can get no more,
 // so a test has to be given up before then.
 func respectAddressLimit() bool {
-	const margin = 128 << 20 // for the slices that grow between two looks
-	var limit syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil || limit.Cur > math.MaxInt64 {
+	var rlimit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_AS, &rlimit) != nil || rlimit.Cur > math.MaxInt64 {
 		return false
 	}
+	// A slice that grows needs one unbroken range, which freed memory may not have. So
+	// the heap gets well under half of what is left, and some fresh addresses must remain.
+	const fresh = 128 << 20
+	limit := int64(rlimit.Cur)
+	heapLimit := (limit - addressesTaken()) * 2 / 5
 	debug.SetGCPercent(50)
 	solver.CheckMemory = func() error {
-		if headroom(int64(limit.Cur)) < margin {
+		full := heapInUse() > heapLimit
+		if full {
 			runtime.GC()
+			full = heapInUse() > heapLimit*3/4 // or a nearly full heap would be collected at every look
 		}
-		if headroom(int64(limit.Cur)) < margin {
-			return &solver.LimitError{Reason: fmt.Sprintf("the formula is larger than the limit on memory allows (ulimit -v: %d MiB)", limit.Cur>>20)}
+		if full || limit-addressesTaken() < fresh {
+			return &solver.LimitError{Reason: fmt.Sprintf("the formula is larger than the limit on memory allows (ulimit -v: %d MiB)", limit>>20)}
 		}
 		return nil
 	}
 	return true
 }
 
-// headroom is the addresses that are not taken yet, and those that the heap can use again.
-func headroom(limit int64) int64 {
+func addressesTaken() int64 {
 	var pages int64
-	status, _ := os.ReadFile("/proc/self/statm") // without it, pages stays 0 and nothing is given up
+	status, _ := os.ReadFile("/proc/self/statm") // without it, pages stays 0
 	_, _ = fmt.Sscan(string(status), &pages)
-	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(idle)
-	return limit - pages*int64(os.Getpagesize()) + int64(idle[0].Value.Uint64()+idle[1].Value.Uint64())
+	return pages * int64(os.Getpagesize())
+}
+
+func heapInUse() int64 {
+	objects := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(objects)
+	return int64(objects[0].Value.Uint64())
 }
