@@ -8,15 +8,11 @@ import (
 	"archlang/verify/result"
 )
 
-func size(t *result.Trace) string {
-	return result.Plural(t.Faults, "fault") + ", " + result.Plural(t.Steps, "step")
-}
-
 func counterexampleTitle(t *result.Trace) string {
 	if t.Minimal {
-		return fmt.Sprintf("Smallest counterexample (%s)", size(t))
+		return fmt.Sprintf("Smallest counterexample (%s)", t.Size())
 	}
-	return fmt.Sprintf("Counterexample (%s; time ran out, so it may not be minimal)", size(t))
+	return fmt.Sprintf("Counterexample (%s; time ran out, so it may not be minimal)", t.Size())
 }
 
 func (p *page) counterexample(indent int, t *result.Trace, verbose bool) {

@@ -68,9 +68,9 @@ func (p *page) details(indent int, test *result.Test, verbose bool) {
 	}
 	for _, w := range test.Witnesses {
 		if w.Check != "" {
-			p.linef(indent, "Witness of `%s` (%s):", w.Check, size(w))
+			p.linef(indent, "Witness of `%s` (%s):", w.Check, w.Size())
 		} else {
-			p.linef(indent, "One trace (%s):", size(w))
+			p.linef(indent, "One trace (%s):", w.Size())
 		}
 		p.story(indent+4, w)
 	}

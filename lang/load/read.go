@@ -1,6 +1,7 @@
 package load
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -133,16 +134,19 @@ func (s *Sources) each(seen map[*Sources]bool, visit func(*Sources)) {
 	}
 }
 
-// Digest writes all that the sources consist of to a hash, so that sources that
-// differ in any name, byte or error of reading write different things.
-func (s *Sources) Digest(hash io.Writer) {
+// Digest hashes all that the sources consist of, and what else the caller's key
+// depends on. Sources that differ in any name, byte or error of reading differ in it.
+func (s *Sources) Digest(context ...string) [sha256.Size]byte {
+	hash := sha256.New()
+	hash.Write(fmt.Appendf(nil, "%q\n", context))
 	s.each(map[*Sources]bool{}, func(s *Sources) {
-		_, _ = fmt.Fprintf(hash, "package %d %d %v\n", len(s.Files), len(s.dependencies), s.problems) // a hash never fails
+		hash.Write(fmt.Appendf(nil, "package %d %d %v\n", len(s.Files), len(s.dependencies), s.problems))
 		for _, file := range append([]File{s.manifest}, s.Files...) {
-			_, _ = fmt.Fprintf(hash, "%q %d\n", file.Name, len(file.Data))
-			_, _ = hash.Write(file.Data)
+			hash.Write(fmt.Appendf(nil, "%q %d\n", file.Name, len(file.Data)))
+			hash.Write(file.Data)
 		}
 	})
+	return [sha256.Size]byte(hash.Sum(nil))
 }
 
 // Resolve parses the sources. It returns no package if there is an error in them.

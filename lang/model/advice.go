@@ -148,12 +148,10 @@ func (p *Process) ClosingPin(loop *Step) string {
 				continue
 			}
 			switch s.Kind {
-			case If, SelectOne, SelectAny:
+			case If, SelectOne, SelectAny, Try:
 				return p.CoveringPin(Outcome{s, Way(i)})
 			case Await:
 				return p.CoveringPin(Outcome{s, Elapses})
-			case Try:
-				return p.CoveringPin(Outcome{s, Way(i)})
 			}
 		}
 	}

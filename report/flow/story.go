@@ -87,7 +87,7 @@ func storyOfTrace(process, title string, trace *result.Trace) *story {
 		lines = trace.Fold()
 	}
 	s := newStory(process, lines)
-	s.Title = title + ": " + result.Plural(trace.Faults, "fault") + ", " + result.Plural(trace.Steps, "step")
+	s.Title = title + ": " + trace.Size()
 	s.When = trace.When
 	s.end(trace.Ending)
 	return s

@@ -2,9 +2,7 @@ package flow
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -77,10 +75,8 @@ func (w *workspace) refresh() {
 }
 
 func versionOf(at *load.Package, sources *load.Sources) string {
-	hash := sha256.New()
-	hash.Write(fmt.Appendf(nil, "%q", at.Path()))
-	sources.Digest(hash)
-	return hex.EncodeToString(hash.Sum(nil)[:12])
+	digest := sources.Digest(at.Path())
+	return hex.EncodeToString(digest[:12])
 }
 
 func (w *workspace) load(at *load.Package, sources *load.Sources, version string) *snapshot {

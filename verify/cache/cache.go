@@ -86,10 +86,7 @@ func identifyBinary() (string, error) {
 // Key returns the key of some sources, under settings that spell all else that the
 // result depends on.
 func (c *Cache) Key(sources *load.Sources, settings string) Key {
-	hash := sha256.New()
-	hash.Write(fmt.Appendf(nil, "%q %q\n", c.binary, settings))
-	sources.Digest(hash)
-	return Key(hash.Sum(nil))
+	return sources.Digest(c.binary, settings)
 }
 
 func (c *Cache) path(key Key) string { return filepath.Join(c.dir, hex.EncodeToString(key[:])) }

@@ -2,9 +2,7 @@
 package change
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,37 +67,32 @@ func relative(patterns []string) []string {
 	return patterns
 }
 
-func digest(sources *load.Sources) []byte {
-	hash := sha256.New()
-	sources.Digest(hash)
-	return hash.Sum(nil)
-}
-
 // run runs a package that did not change only once, and through the cache.
 func (c *comparison) run(base, head []*load.Package) {
 	base = slices.DeleteFunc(base, func(p *load.Package) bool { return p.Missing })
-	baseSources, baseAt := map[string]*load.Sources{}, map[string]bool{}
+	toRun := map[string]*load.Sources{} // of the base
 	for _, at := range base {
-		baseSources[at.Path()], baseAt[at.Path()] = at.Read(), true
+		toRun[at.Path()] = at.Read()
 	}
 	var unchanged []*load.Package
 	for _, at := range head {
-		old, sources := baseSources[at.Path()], at.Read()
+		old, sources := toRun[at.Path()], at.Read()
 		switch {
 		case at.Missing && slices.ContainsFunc(base, func(p *load.Package) bool { return p.Overlaps(at.Dir) }):
 			// The pattern names something that the change deleted.
-		case old != nil && bytes.Equal(digest(old), digest(sources)):
-			unchanged, baseAt[at.Path()] = append(unchanged, at), false
+		case old != nil && old.Digest() == sources.Digest():
+			unchanged = append(unchanged, at)
+			delete(toRun, at.Path())
 		default:
 			r := c.head.add(c.ctx, c.runner, at, sources, false)
 			if c.Packages = append(c.Packages, r); !r.Loaded() {
-				baseAt[at.Path()] = false // its tests are not deleted, only unreadable
+				delete(toRun, at.Path()) // its tests are not deleted, only unreadable
 			}
 		}
 	}
 	for _, at := range base {
-		if baseAt[at.Path()] {
-			c.noteBase(c.base.add(c.ctx, c.runner, at, baseSources[at.Path()], true))
+		if sources := toRun[at.Path()]; sources != nil {
+			c.noteBase(c.base.add(c.ctx, c.runner, at, sources, true))
 		}
 	}
 	for p := range c.runner.Run(c.ctx, unchanged) {

@@ -20,6 +20,9 @@ type Trace struct {
 	Ending string `json:"ending"`
 }
 
+// Size spells how large the trace is, as in "1 fault, 5 steps".
+func (t *Trace) Size() string { return Plural(t.Faults, "fault") + ", " + Plural(t.Steps, "step") }
+
 // LineKind is the sort of thing that a line of a story tells.
 type LineKind string
 
