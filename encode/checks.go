@@ -90,20 +90,24 @@ func isFault(b *block, c class) bool { return c == failed || b.event.result == m
 
 func isStep(b *block, _ class) bool { return b.event.result == model.OK }
 
-func (e *Encoding) countEvents(counts func(*block, class) bool) Int {
-	return summarize(e, e.counting(func(b *block, c class) Bool {
-		if counts(b, c) {
-			return e.kept(b)
-		}
-		return solver.False
-	}), e.leaves)
+// countEvents visits every block, so it keeps its result in memo.
+func (e *Encoding) countEvents(memo **Int, counts func(*block, class) bool) Int {
+	if *memo == nil {
+		*memo = new(summarize(e, e.counting(func(b *block, c class) Bool {
+			if counts(b, c) {
+				return e.kept(b)
+			}
+			return solver.False
+		}), e.leaves))
+	}
+	return **memo
 }
 
 // Faults counts the failed calls and elapsed deadlines of a trace.
-func (e *Encoding) Faults() Int { return e.countEvents(isFault) }
+func (e *Encoding) Faults() Int { return e.countEvents(&e.faultCount, isFault) }
 
 // Steps counts the calls and arrivals of a trace.
-func (e *Encoding) Steps() Int { return e.countEvents(isStep) }
+func (e *Encoding) Steps() Int { return e.countEvents(&e.stepCount, isStep) }
 
 func shortest(v *event) Int { return v.least }
 func longest(v *event) Int  { return v.most }

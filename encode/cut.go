@@ -1,6 +1,10 @@
 package encode
 
-import "archlang/solver"
+import (
+	"slices"
+
+	"archlang/solver"
+)
 
 // A branch that is cut short still has a whole run, in the formula as in package
 // interp; the trace keeps only a prefix of it. Each event that can be cut has a
@@ -98,17 +102,15 @@ func (e *Encoding) diedEarlier(part *block) Bool {
 	for whole.kind == mixBlock {
 		whole = whole.parent
 	}
-	c, index := e.cutOf(whole), 0
-	dies := make([]Bool, len(whole.order.parts))
-	for i, other := range whole.order.parts {
-		if dies[i] = e.survives(other).Not(); other == part {
-			index = i
-		}
-	}
+	c, parts := e.cutOf(whole), whole.order.parts
 	if c.diedEarlier == nil {
+		dies := make([]Bool, len(parts))
+		for i, other := range parts {
+			dies[i] = e.survives(other).Not()
+		}
 		c.diedEarlier = e.earlier(whole.order, dies, false)
 	}
-	return c.diedEarlier(index)
+	return c.diedEarlier(slices.Index(parts, part))
 }
 
 // kept says where all of a block that is reached is in the trace.

@@ -56,7 +56,8 @@ type Encoding struct {
 	hasCut bool
 	stamp  int32
 
-	chainChoices []linkChoice
+	chainChoices          []linkChoice
+	faultCount, stepCount *Int
 }
 
 // New encodes the runs of a spec. Call it inside solver.Guard.
