@@ -116,16 +116,23 @@ func (s *scheduler) reach(i int) bool {
 
 // Before returns the events that directly precede an entry, as indexes of Entries.
 func (r *Run) Before(i int) (events []int) {
-	entry := &r.Entries[i]
-	for _, earlier := range append([]int{entry.previous}, entry.joins...) {
-		if earlier >= 0 && r.Entries[earlier].Kind == Happened {
-			events = append(events, earlier)
-		} else if earlier >= 0 {
-			events = append(events, r.Before(earlier)...)
+	seen := map[int]bool{-1: true} // the ways back through a row of joins multiply
+	var visit func(entry *Entry)
+	visit = func(entry *Entry) {
+		for _, earlier := range append([]int{entry.previous}, entry.joins...) {
+			if seen[earlier] {
+				continue
+			}
+			if seen[earlier] = true; r.Entries[earlier].Kind == Happened {
+				events = append(events, earlier)
+			} else {
+				visit(&r.Entries[earlier])
+			}
 		}
 	}
+	visit(&r.Entries[i])
 	slices.Sort(events)
-	return slices.Compact(events)
+	return events
 }
 
 // Faults counts the failed calls and elapsed deadlines.
