@@ -2,6 +2,7 @@ package solver
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -21,46 +22,51 @@ type entry struct {
 	inA, inB int32
 }
 
-// sieve holds the floors of one score.
-type sieve struct {
-	weights vector
-	floors  []int64
-}
-
 type tabulator struct {
 	planner *planner
 	view
+	axes int
 	// Tables are in descending order of the score of the first sieve.
 	sieves []sieve
 	tables [][]entry
-	// ceilings holds those of each axis but the objective.
+	// ofAxes holds the sieve of each axis alone, and ceilings those of each but the objective.
+	ofAxes   []sieve
 	ceilings [][]int64
-	// An entry is a rival of those that differ from it only on this axis.
-	finest int
-	rivals map[vector]int32
-	found  []entry
 	// room is the most entries that a table may have, and isWhole is set unless one had more.
 	room    int
 	isWhole bool
+
+	// These are for the gate whose table is being made.
+	gate           gateID
+	floor, ceiling vector
+	found          []entry
+	// An entry is a rival of those that differ from it only on the finest axis.
+	finest int
+	rivals map[vector]int32
 }
 
 // tabulate returns the table of the outcomes that reach a goal. The first weights should
-// be those by which it is hardest to reach, and the rest must include each axis alone.
-func (s *search) tabulate(goal vector, objective int, weights []vector, room int) *tabulator {
-	v, finest := s.view, slices.Index(s.magnitude[:], slices.Max(s.magnitude[:]))
-	t := &tabulator{planner: s.planner, view: v, finest: finest, room: room, isWhole: true}
-	t.tables = make([][]entry, len(v.gates))
-	for _, w := range weights {
-		t.sieves = append(t.sieves, sieve{w, v.floors(&w, &goal)})
+// be those by which it is hardest to reach.
+func (s *search) tabulate(goal vector, objective, room int, weights ...vector) *tabulator {
+	t := &tabulator{planner: s.planner, view: s.view, axes: s.axes, room: room, isWhole: true}
+	t.finest = slices.Index(s.magnitude[:], slices.Max(s.magnitude[:]))
+	t.tables = make([][]entry, len(s.gates))
+	weights = slices.Compact(weights)
+	if room > thinRoom {
+		weights = append(weights, around(weights[0])...)
 	}
+	mixed := len(weights)
 	t.ceilings = make([][]int64, s.axes)
 	for axis := range s.axes {
+		weights = append(weights, unit(axis))
 		if axis != objective {
-			t.ceilings[axis] = v.ceilings(axis, goal[axis])
+			t.ceilings[axis] = s.ceilings(axis, goal[axis])
 		}
 	}
+	sieves := s.sieves(goal, weights)
+	t.sieves, t.ofAxes = sieves[:mixed], sieves[mixed:]
 	entries := 0
-	for i := range v.gates {
+	for i := range s.gates {
 		t.tables[i] = t.tableOf(gateID(i))
 		entries += len(t.tables[i])
 		if entries > mostEntries {
@@ -71,67 +77,90 @@ func (s *search) tabulate(goal vector, objective int, weights []vector, room int
 }
 
 func (t *tabulator) tableOf(id gateID) []entry {
-	g := &t.gates[id]
-	t.found, t.rivals = t.found[:0], nil
-	switch g.kind {
+	if t.sieves[0].floors[id] == unreachable {
+		return nil
+	}
+	t.begin(id)
+	switch g := &t.gates[id]; g.kind {
 	case pointGate:
-		t.offer(id, entry{value: g.gain})
+		t.offer(&entry{value: g.gain})
 	case choiceGate:
 		for i, x := range t.tables[g.a] {
-			t.offer(id, entry{value: x.value, inA: int32(i), inB: -1})
+			t.offer(&entry{value: x.value, inA: int32(i), inB: -1})
 		}
 		for i, y := range t.tables[g.b] {
-			t.offer(id, entry{value: y.value, inA: -1, inB: int32(i)})
+			t.offer(&entry{value: y.value, inA: -1, inB: int32(i)})
 		}
 	case sumGate:
-		t.offerSums(id)
+		t.offerSums(g)
 	default:
 		panic(g.kind)
 	}
 	return t.thinned(t.undominated())
 }
 
-func (t *tabulator) offerSums(id gateID) {
-	g, first := &t.gates[id], &t.sieves[0]
+func (t *tabulator) begin(id gateID) {
+	t.gate, t.found, t.rivals = id, t.found[:0], nil
+	for axis := range t.axes {
+		t.floor[axis], t.ceiling[axis] = t.ofAxes[axis].floors[id], math.MaxInt64
+		if t.ceilings[axis] != nil {
+			t.ceiling[axis] = t.ceilings[axis][id]
+		}
+	}
+}
+
+func (t *tabulator) offerSums(g *gate) {
+	first := &t.sieves[0]
 	xs, ys := t.tables[g.a], t.tables[g.b]
 	if min(len(xs), len(ys)) > 2 {
 		t.rivals = map[vector]int32{}
 	}
-	gain := g.gain.dot(&first.weights)
+	floor := first.floors[t.gate] - g.gain.dot(&first.weights)
+	var sum entry
 	for i := range xs {
 		partial := xs[i].value.plus(g.gain)
-		for j := 0; j < len(ys) && gain+xs[i].score+ys[j].score >= first.floors[id]; j++ {
-			t.offer(id, entry{value: partial.plus(ys[j].value), inA: int32(i), inB: int32(j)})
+		for j := 0; j < len(ys) && xs[i].score+ys[j].score >= floor; j++ {
+			for axis := range t.axes {
+				sum.value[axis] = partial[axis] + ys[j].value[axis]
+			}
+			sum.inA, sum.inB = int32(i), int32(j)
+			t.offer(&sum)
 		}
 	}
 }
 
 // offer keeps an entry unless it is under a floor, or a rival is as good.
-func (t *tabulator) offer(id gateID, e entry) {
+func (t *tabulator) offer(e *entry) {
 	t.planner.spend(1)
-	for axis, ceilings := range t.ceilings {
-		if ceilings != nil {
-			e.value[axis] = min(e.value[axis], ceilings[id])
+	for axis := range t.axes {
+		if e.value[axis] < t.floor[axis] {
+			return
 		}
+		e.value[axis] = min(e.value[axis], t.ceiling[axis])
 	}
 	for i := range t.sieves {
-		if s := &t.sieves[i]; e.value.dot(&s.weights) < s.floors[id] {
+		if s := &t.sieves[i]; e.value.dot(&s.weights) < s.floors[t.gate] {
 			return
 		}
 	}
 	e.score = e.value.dot(&t.sieves[0].weights)
-	if t.rivals != nil {
-		others := e.value
-		others[t.finest] = 0
-		if i, ok := t.rivals[others]; ok {
-			if e.value[t.finest] > t.found[i].value[t.finest] {
-				t.found[i] = e
-			}
-			return
-		}
-		t.rivals[others] = int32(len(t.found))
+	if t.rivals == nil || !t.meetsRival(e) {
+		t.found = append(t.found, *e)
 	}
-	t.found = append(t.found, e)
+}
+
+// meetsRival reports whether an entry has a rival, and then keeps the better of the two in its place.
+func (t *tabulator) meetsRival(e *entry) bool {
+	others := e.value
+	others[t.finest] = 0
+	i, ok := t.rivals[others]
+	switch {
+	case !ok:
+		t.rivals[others] = int32(len(t.found))
+	case e.value[t.finest] > t.found[i].value[t.finest]:
+		t.found[i] = *e
+	}
+	return ok
 }
 
 // undominated sorts the entries that were found, and drops each that one of the first is as good as.

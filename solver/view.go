@@ -155,26 +155,3 @@ func (v view) ceilings(axis int, goal int64) []int64 {
 	}
 	return ceilings
 }
-
-// floors returns for each gate the least score with which one of its outcomes can be part
-// of a whole that scores as much as the goal.
-func (v view) floors(weights, goal *vector) []int64 {
-	scores, floors := v.scores(weights), make([]int64, len(v.gates))
-	for i := range floors {
-		floors[i] = math.MaxInt64
-	}
-	floors[v.root()] = goal.dot(weights)
-	for i := v.root(); i >= 0; i-- {
-		g := &v.gates[i]
-		if g.kind == pointGate || floors[i] > scores[i] {
-			continue
-		}
-		floorOfA, floorOfB := floors[i], floors[i]
-		if g.kind == sumGate {
-			gain := g.gain.dot(weights)
-			floorOfA, floorOfB = floors[i]-gain-scores[g.b], floors[i]-gain-scores[g.a]
-		}
-		floors[g.a], floors[g.b] = min(floors[g.a], floorOfA), min(floors[g.b], floorOfB)
-	}
-	return floors
-}

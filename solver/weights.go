@@ -106,8 +106,12 @@ func (s *search) reach(goal vector) (outcome, bool) {
 	if o, ok := s.reaching(goal); ok || margin < 0 {
 		return o, ok
 	}
-	o, found, _ := s.byTables(goal, noAxis, weights)
-	return o, found
+	for room := thinRoom; ; room *= roomGrowth {
+		t := s.tabulate(goal, noAxis, room, weights)
+		if o, found := t.bestOn(0); found || t.isWhole {
+			return o, found
+		}
+	}
 }
 
 // improve returns the outcome that is best on an axis among those that reach a goal, if any do.
@@ -133,38 +137,30 @@ func (s *search) improve(goal vector, axis int) (outcome, bool) {
 	}
 	// The best is seldom far below, and the tables grow with the distance.
 	var best outcome
-	most, step := probe[axis], int64(1)
+	most, step, room := probe[axis], int64(1), thinRoom
 	for least <= most {
 		probe[axis] = max(least, most-step+1)
-		o, found, isBest := s.byTables(probe, axis, proof, weights)
+		t := s.tabulate(probe, axis, room, proof, weights)
+		o, found := t.bestOn(axis)
 		switch {
-		case !found:
-			most, step = probe[axis]-1, max(3*step, (most-least)>>12)
-		case isBest:
+		case found && t.isWhole:
 			return o, true
-		default:
+		case t.isWhole:
+			most, step = probe[axis]-1, max(3*step, (most-least)>>12)
+			continue
+		case found:
 			best, least = o, o.value[axis]+1
 		}
+		room *= roomGrowth
 	}
 	return best, best.parts != nil
 }
 
 const noAxis = -1
 
-// byTables returns an outcome that reaches a goal, if there is one, and whether it is
-// known to be the best of those on an axis. Where many outcomes are alike, as with the rounds
-// of a loop, whole tables are large and thin ones will do to find one.
-func (s *search) byTables(goal vector, axis int, weights ...vector) (o outcome, found, isBest bool) {
-	for each := range s.axes {
-		weights = append(weights, unit(each))
-	}
-	for room := 16; ; room *= 4 {
-		t := s.tabulate(goal, axis, weights, room)
-		if o, found = t.bestOn(max(axis, 0)); found || t.isWhole {
-			return o, found, t.isWhole
-		}
-	}
-}
+// Where many outcomes are alike, as with the rounds of a loop, whole tables are large and thin ones
+// will do to find one. So tables are thin at first, and get more room each time that they lack it.
+const thinRoom, roomGrowth = 16, 8
 
 // minimax returns shares of the columns, which add up to 1, that make the greatest
 // weighted sum of a row least. Each payoff is within ±3. It is the simplex method, with a
