@@ -75,8 +75,10 @@ func (e *Encoding) underDeadline(try *model.Step) *block {
 	return e.inFrame(func() *block {
 		isInner := e.frame.timed
 		e.startDeadline(try)
+		firstLeaf := len(e.leaves)
 		b := e.wrap(deadlineBlock, e.steps(try.Body()), try)
 		b.on = stoppedBy(try.Stoppers[0])
+		e.declareInTime(b, e.leaves[firstLeaf:])
 		b.restate(func(end ending) *state {
 			parts := end.state.parts()
 			if isInner {
@@ -88,6 +90,34 @@ func (e *Encoding) underDeadline(try *model.Step) *block {
 		})
 		return b
 	})
+}
+
+// declareInTime tells the solver that the steps of a body fit before its deadline, if they could take longer.
+func (e *Encoding) declareInTime(body *block, leaves []*block) {
+	for _, end := range body.ends {
+		spent := end.state.parts().spent.least
+		if _, most := e.Bounds(spent); most >= int64(body.step.After) && e.trial == nil {
+			e.Lemma(spent, func() Bool { return e.Limit(e.timeInSteps(body, leaves), int64(body.step.After)-1) })
+			return
+		}
+	}
+}
+
+// timeInSteps returns the least time that a run spends in the body of a `try within`, less its cleanups.
+func (e *Encoding) timeInSteps(body *block, leaves []*block) Int {
+	time := e.shortest(model.Total)
+	withElapses := time.around
+	time.ownBranch, time.sums = false, false
+	time.around = func(b *block, c class, inner Int) Int {
+		switch {
+		case b.kind == cleanupBlock:
+			return Int{}
+		case b.step.Holds(body.step):
+			return inner
+		}
+		return withElapses(b, c, inner)
+	}
+	return e.Choose(e.root.when(void), Int{}, summarizeRuns(e, time, leaves))
 }
 
 // startDeadline adds a deadline to a frame that has just begun.

@@ -159,11 +159,8 @@ func (e *Encoding) keepsFaultBound() Bool {
 	if !bounded {
 		return solver.True
 	}
-	e.focus(e.leaves)
-	f := folder[Int]{Encoding: e, algebra: e.counting(func(b *block, c class) Bool {
-		return e.And(solver.Truth(isFault(b, c)), e.kept(b))
-	})}
-	faults, _ := f.among(f.fold(e.root), func(c class) bool { return c != void })
+	isKeptFault := func(b *block, c class) Bool { return e.And(solver.Truth(isFault(b, c)), e.kept(b)) }
+	faults := summarizeRuns(e, e.counting(isKeptFault), e.leaves)
 	return e.And(e.root.when(void).Not(), e.Limit(faults, bound))
 }
 

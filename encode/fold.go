@@ -70,6 +70,14 @@ func summarize[T any](e *Encoding, a algebra[T], leaves ...[]*block) T {
 	return value
 }
 
+// summarizeRuns is summarize for any run, whether it ends or is stuck.
+func summarizeRuns[T any](e *Encoding, a algebra[T], leaves []*block) T {
+	e.focus(leaves)
+	f := folder[T]{e, a}
+	value, _ := f.among(f.fold(e.root), func(c class) bool { return c != void })
+	return value
+}
+
 // among merges the values of the endings in some classes, if there are any.
 func (f *folder[T]) among(b folded[T], accept func(class) bool) (result T, found bool) {
 	for i := len(b.ends) - 1; i >= 0; i-- {

@@ -87,6 +87,7 @@ type Builder struct {
 	// What the planner is told of the terms.
 	families            [][]Bool
 	standIns, standsFor map[ID]Bool
+	lemmas              []lemma
 	// What it works out.
 	extents []extent
 	seams   []seam

@@ -23,8 +23,12 @@ const (
 	tablesPerEffort = 50_000
 )
 
-// errUnreal says that no model could be made of an outcome, so that it rests on a stand-in.
-var errUnreal = errors.New("the best outcome is no model")
+// unrealError says that no model could be made of an outcome, so that it rests on a stand-in.
+type unrealError struct{ outcome *Model }
+
+func (unrealError) Error() string { return "the best outcome is no model" }
+
+func isUnreal(err error) bool { return errors.As(err, &unrealError{}) }
 
 // counting runs work with the circuits of a goal, and reports whether the terms allowed that.
 // The goal must imply the fixed literals.
@@ -47,24 +51,47 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e ef
 			return nil
 		})
 	}
-	looseGoal, looseObjectives := s.loosened(goal, objectives)
-	err := attempt(looseGoal, looseObjectives)
-	isLoosened := looseGoal != goal || !slices.Equal(looseObjectives, objectives)
-	if errors.Is(err, errUnreal) && isLoosened {
-		// This proves nothing. But it may find a real model that is as good as the one that was not.
-		_ = attempt(s.hopeful(looseGoal, looseObjectives))
-		err = attempt(looseGoal, looseObjectives)
-	}
-	if errors.Is(err, errUnreal) && isLoosened {
-		err = attempt(goal, objectives)
-	}
+	err := s.loosestFirst(goal, objectives, attempt)
 	if errors.Is(err, errTangled) && e == fullEffort {
 		s.planner.wariness = min(4*s.planner.wariness, mostWariness)
 	}
-	if err != nil && !errors.Is(err, errTangled) && !errors.Is(err, errUnreal) {
+	if err != nil && !errors.Is(err, errTangled) && !isUnreal(err) {
 		Abandon(err)
 	}
 	return err == nil
+}
+
+// mostLemmas bounds those that one goal takes on, since each needs an axis.
+const mostLemmas = 3
+
+// loosestFirst makes attempts at a goal, each with terms nearer to the real ones, until the outcome of one is real.
+func (b *Builder) loosestFirst(goal Bool, objectives []Objective, attempt func(Bool, []Objective) error) error {
+	looseGoal, looseObjectives := b.loosened(goal, objectives)
+	err := attempt(looseGoal, looseObjectives)
+	if looseGoal == goal && slices.Equal(looseObjectives, objectives) {
+		return err
+	}
+	for range mostLemmas {
+		unreal, ok := errors.AsType[unrealError](err)
+		if !ok {
+			return err
+		}
+		missed := b.missedLemma(goal, objectives, unreal.outcome)
+		if missed == True {
+			break
+		}
+		looseGoal = b.And(looseGoal, missed)
+		err = attempt(looseGoal, looseObjectives)
+	}
+	if isUnreal(err) {
+		// This proves nothing. But it may find a real model that is as good as the one that was not.
+		_ = attempt(b.hopeful(looseGoal, looseObjectives))
+		err = attempt(looseGoal, looseObjectives)
+	}
+	if isUnreal(err) {
+		err = attempt(goal, objectives)
+	}
+	return err
 }
 
 // sizeOf counts the nodes of a goal and its objectives.
@@ -97,11 +124,12 @@ func (s *Session) modelOf(literals, fixed []Bool, isAsPromised func(*Model) bool
 		return m
 	}
 	if len(s.standsFor) > 0 {
-		if m = s.realize(append(literals, fixed...)); m != nil && isAsPromised(m) {
-			return m
+		actual := s.realize(append(literals, fixed...))
+		if actual != nil && isAsPromised(actual) {
+			return actual
 		}
 	}
-	Abandon(errUnreal)
+	Abandon(unrealError{m})
 	return nil
 }
 
