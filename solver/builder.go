@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 )
 
 // Op is the operator of a node.
@@ -159,12 +158,18 @@ func (b *Builder) add(n Node, f facts) ID {
 	return ID(len(b.nodes) - 1)
 }
 
-// withRoom doubles a list that is full. Long lists otherwise grow by a quarter, and are copied often.
-func withRoom[T any](list []T) []T {
-	if len(list) < cap(list) {
-		return list
+// withRoom returns a list that has room for one more item.
+func withRoom[T any](list []T) []T { return lengthened(list, len(list)+1)[:len(list)] }
+
+// lengthened returns a list of at least a length, whose new items are zero. Unlike append, it
+// doubles even a long list, and does not touch the new memory, which costs nothing until it is used.
+func lengthened[T any](list []T, length int) []T {
+	if length <= cap(list) {
+		return list[:max(length, len(list))]
 	}
-	return slices.Grow(list, len(list))
+	longer := make([]T, length, 2*length)
+	copy(longer, list)
+	return longer
 }
 
 func (b *Builder) intern(n Node, f facts) ID {
@@ -229,9 +234,7 @@ type scratchCell struct {
 
 func (s *scratch) reset(size int) {
 	s.epoch++
-	if len(s.cells) < size {
-		s.cells = append(s.cells, make([]scratchCell, size-len(s.cells))...)
-	}
+	s.cells = lengthened(s.cells, size)
 }
 
 func (s *scratch) get(id ID) (Int, bool) {
@@ -252,7 +255,7 @@ func (s *scratch) set(id ID, x Int) {
 		return
 	}
 	if int(id) >= len(s.cells) { // a node that is newer than the pass
-		s.cells = append(s.cells, make([]scratchCell, int(id)+1-len(s.cells))...)
+		s.cells = lengthened(s.cells, int(id)+1)
 	}
 	s.cells[id] = scratchCell{x.offset, x.node, s.epoch}
 }

@@ -69,9 +69,7 @@ func (c *circuit) addGate(g gate) gateID {
 }
 
 func (c *circuit) leaf(literal Bool) gateID {
-	for int(literal) >= len(c.leaves) {
-		c.leaves = append(c.leaves, nothing)
-	}
+	c.leaves = lengthened(c.leaves, int(literal)+1)
 	if c.leaves[literal] == nothing {
 		c.leaves[literal] = c.addGate(gate{literal: literal})
 	}

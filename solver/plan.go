@@ -89,13 +89,13 @@ func (p *planner) plan(f frontier) gateID {
 // end. It returns where they start, and how many variables they have.
 func (p *planner) gatherGroup(items []item) (start, span int) {
 	start = len(items) - 1
-	span = p.connected.add(p.supportOf(items[start].node()))
+	span = p.connected.add(p.variablesOf(items[start]))
 	for before := 0; span > before && start > 0; {
 		before = span
 		p.spend(start)
 		for i := start - 1; i >= 0; i-- {
 			it := items[i]
-			if variables := p.supportOf(it.node()); p.connected.meets(variables) {
+			if variables := p.variablesOf(it); p.connected.meets(variables) {
 				span += p.connected.add(variables)
 				start--
 				copy(items[i:], items[i+1:start+1])
@@ -104,7 +104,7 @@ func (p *planner) gatherGroup(items []item) (start, span int) {
 		}
 	}
 	for _, it := range items[start:] {
-		p.connected.remove(p.supportOf(it.node()))
+		p.connected.remove(p.variablesOf(it))
 	}
 	slices.Sort(items[start:])
 	return start, span
@@ -147,7 +147,7 @@ func (p *planner) firstToExpand(items []item, span int) int {
 		return next
 	}
 	for i, it := range slices.Backward(items) {
-		if p.supportOf(it.node()).first() < p.supportOf(items[next].node()).first() {
+		if p.variablesOf(it).first() < p.variablesOf(items[next]).first() {
 			next = i
 		}
 	}

@@ -13,7 +13,7 @@ type seam struct {
 // One that is far narrower than the seam's node does not belong to the same block.
 func (f *frontier) crossing(s seam) int {
 	for i := len(f.items) - 1; i >= 0 && 8*f.items[i].width() >= s.width; i-- {
-		if variables := f.supportOf(f.items[i].node()); variables.meets(s.right) && variables.meets(s.left) {
+		if variables := f.variablesOf(f.items[i]); variables.meets(s.right) && variables.meets(s.left) {
 			return i
 		}
 	}

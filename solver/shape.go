@@ -108,7 +108,7 @@ func (p *planner) planOrCopy(items []item, span int) gateID {
 	}
 	var variables support
 	for i := len(items) - 1; i >= 0; i-- {
-		variables = variables.union(p.supportOf(items[i].node()))
+		variables = variables.union(p.variablesOf(items[i]))
 	}
 	p.key = p.key[:0]
 	for _, it := range items {

@@ -35,9 +35,7 @@ func (b *Builder) extentOf(id ID) *extent {
 }
 
 func (b *Builder) newExtent(id ID) *extent {
-	if len(b.extents) < len(b.nodes) {
-		b.extents = append(b.extents, make([]extent, len(b.nodes)-len(b.extents))...)
-	}
+	b.extents = lengthened(b.extents, len(b.nodes))
 	if id == 0 {
 		return &b.extents[0]
 	}
@@ -56,6 +54,9 @@ func (b *Builder) newExtent(id ID) *extent {
 }
 
 func (b *Builder) supportOf(id ID) support { return b.extentOf(id).support }
+
+// variablesOf is supportOf for the node of an item, which is sure to have been worked out.
+func (b *Builder) variablesOf(it item) support { return b.extents[it.node()].support }
 
 // ShareVariables reports whether two terms are written with some of the same variables.
 func (b *Builder) ShareVariables(p, q Bool) bool {

@@ -10,7 +10,7 @@ const (
 	// narrow is the width up to which a node's only tie is a variable with many users.
 	narrow = 4
 	// shallow is the depth down to which a condition is met soon enough without being a tie.
-	shallow = 3
+	shallow = 5
 	// Each tie doubles the work. Where there are more than fewTies, one that has few users is
 	// left alone: its readers will make a small group of their own.
 	fewTies, mostTies, fewUsers = 3, 12, 32
@@ -90,7 +90,7 @@ func (b *Builder) tieAmong(items []item, span int) Bool {
 	for _, it := range items {
 		// The ways of a comparison are many and overlap, but it folds as its variables get values.
 		if it.width() <= widestComparison && b.has(it.node(), arithmetic) {
-			return Literal(b.variables[b.supportOf(it.node()).first()])
+			return Literal(b.variables[b.variablesOf(it).first()])
 		}
 	}
 	for _, it := range slices.Backward(items) {
@@ -110,9 +110,9 @@ func (b *Builder) linkingStandIn(items []item, span int) Bool {
 		return False
 	}
 	var outside support
-	own := b.supportOf(widest.node())
+	own := b.variablesOf(widest)
 	for _, it := range items {
-		if variables := b.supportOf(it.node()); !own.includes(variables) {
+		if variables := b.variablesOf(it); !own.includes(variables) {
 			outside = outside.union(variables)
 		}
 	}
