@@ -19,6 +19,8 @@ type algebra[T any] struct {
 	inOrder func(o *ordering, parts []T) T
 	// around, if set, gives the value of a deadline or a cleanup block from that of its inside.
 	around func(b *block, c class, inner T) T
+	// inRound, if set, does the same for a part of a round of a loop without a bound.
+	inRound func(b *block, c class, inner T) T
 	// ownBranch makes the value of a halt that of the halting branch alone.
 	ownBranch bool
 	// sums is set if a round that is repeated counts each time. A check on order cannot tell.

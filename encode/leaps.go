@@ -92,6 +92,13 @@ func (v *visit) pass(time duration) {
 }
 
 func (f *folder[T]) foldRound(b *block, inner folded[T]) folded[T] {
+	if f.inRound != nil {
+		plain := inner
+		inner = byEnding(b, func(c class) T {
+			value, _ := plain.in(c)
+			return f.inRound(b, c, value)
+		})
+	}
 	if b.round.copies == nil || !f.sums || inner.values == nil {
 		return folded[T]{b, inner.values}
 	}
@@ -212,7 +219,7 @@ func (e *Encoding) sumsByRound(loop *model.Step, sized bool) func(*round) []Int 
 	}
 	for _, c := range slices.Concat(e.spec.Given, e.spec.Then) {
 		if c.Kind == model.CountCheck {
-			counts = append(counts, byRound(e, loop, e.counting(e.matcher(c.Ref)), e.leavesOf(c.Ref)))
+			counts = append(counts, e.matchesByRound(loop, c.Ref))
 		}
 		if c.Kind == model.FaultsCheck {
 			counts = append(counts, e.countByRound(loop, isFault))

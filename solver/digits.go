@@ -17,20 +17,44 @@ func (s *Session) solveWithoutNumbers(red reduction, counting effort) (m *Model,
 	if m := s.search(s.And(atZero, s.All(red.fixed)), counting); m != nil {
 		return m, true
 	}
-	// A limit may depend on the numbers only through the comparisons inside it.
-	anyhow := s.freeing(red.goal, func(n Node) bool { return n.Op == OpAtMost && !n.isLimit() })
-	anyhow = s.freeing(anyhow, func(n Node) bool { return n.Op == OpAtMost || n.Op == OpVar })
+	// The comparisons inside a limit are freed first, since its sum then depends less on the numbers.
+	anyhow := s.replacing(red.goal, s.freeComparison)
+	anyhow = s.replacing(anyhow, s.freeDigitOrLimit)
 	return nil, s.search(anyhow, counting) == nil
 }
 
-// freeing puts a new variable for each node of a sort that depends on digits.
-func (b *Builder) freeing(p Bool, isOfSort func(Node) bool) Bool {
-	return b.replacing(p, func(id ID) (Bool, bool) {
-		if !isOfSort(b.nodes[id]) {
-			return False, false
-		}
+func (b *Builder) freeComparison(id ID) (Bool, bool) {
+	if n := b.nodes[id]; n.Op != OpAtMost || n.isLimit() {
+		return False, false
+	}
+	return b.Var(), true
+}
+
+// freeDigitOrLimit leaves a limit free only where the digits can take its sum to either side.
+func (b *Builder) freeDigitOrLimit(id ID) (Bool, bool) {
+	n := b.nodes[id]
+	if n.Op == OpVar {
 		return b.Var(), true
-	})
+	}
+	if n.Op != OpAtMost {
+		return False, false
+	}
+	surely, perhaps := b.Limit(b.extreme(n.A, b.Max), n.K), b.Limit(b.extreme(n.A, b.Min), n.K)
+	return b.Or(surely, b.And(b.Var(), perhaps)), true
+}
+
+// extreme bounds a sum from one side: of each choice that depends on digits, it takes the arm that further gives.
+func (b *Builder) extreme(sum ID, further func(x, y Int) Int) Int {
+	r := b.lastingRewriter()
+	r.keep = func(id ID) bool { return !b.has(id, hasDigits) }
+	r.replaceInteger = func(id ID) (Int, bool) {
+		n := b.nodes[id]
+		if n.Op != OpChoose || r.keep(Bool(n.C).ID()) {
+			return Int{}, false
+		}
+		return further(r.integer(Int{node: n.A}), r.integer(Int{n.B, n.K})), true
+	}
+	return r.integer(Int{node: sum})
 }
 
 // replacing rewrites the nodes of a term that depend on digits.

@@ -148,7 +148,24 @@ func (s *Session) guessModel(fixed []Bool, goal Bool) *Model {
 	if m := s.model(s.guess(goal), fixed); m.Holds(goal) {
 		return m
 	}
+	// To meet a conjunct that holds anyway, a guess may give up what another needs.
+	if unmet := s.unmet(goal, faultless); unmet != goal {
+		if m := s.model(s.guess(unmet), fixed); m.Holds(goal) {
+			return m
+		}
+	}
 	return s.guessLateFault(faultless, fixed, goal)
+}
+
+// unmet returns the conjuncts of a goal that are false in a model.
+func (b *Builder) unmet(goal Bool, m *Model) Bool {
+	if m.Holds(goal) {
+		return True
+	}
+	if x, y, ok := b.conjuncts(goal); ok && !goal.Negated() {
+		return b.And(b.unmet(x, m), b.unmet(y, m))
+	}
+	return goal
 }
 
 // guessLateFault sets just one of the last variables that a model looked at. That is a

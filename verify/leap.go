@@ -48,6 +48,17 @@ func (l loop) outlasts() bool {
 	return l.timed > longestGuess || l.timed > 2 && l.RoundsInTime() > 2*longestGuess
 }
 
+// stopSkipping unrolls all the rounds that fit before a loop's deadline, if those are not too many and
+// many are heavy. A skip stands for no heavy round, so it would save little, and its numbers are dear.
+func (d *deepening) stopSkipping(l *loop) {
+	const mostUnrolled = 4096
+	rounds, isCapped := d.loose.encoding.RoundsThatFit(l.Step)
+	if l.Leap == encode.Skips && l.heavy > longestGuess && isCapped && rounds <= mostUnrolled {
+		l.Leap, l.hasLeapt = encode.NoLeap, true
+		l.Rounds = max(l.Rounds, int(rounds)+1)
+	}
+}
+
 // isHopeless reports whether loops are about to be unrolled round by round, only to rule
 // out a counterexample smaller than one that a leap has found and no unrolling could reach.
 func (d *deepening) isHopeless(next []loop) bool {

@@ -67,6 +67,11 @@ func (l *Unbounded) RoundsInTime() int {
 // CanSkip reports whether time that passes between its rounds can stand for rounds of the loop.
 func (l *Unbounded) CanSkip() bool { return l.IsUnderDeadline() && !l.SlowRollback && !l.SideBySide }
 
+// UndoesAny reports whether one of the loop's compensations holds one of some steps.
+func (l *Unbounded) UndoesAny(steps []*Step) bool {
+	return slices.ContainsFunc(steps, func(s *Step) bool { return slices.Contains(l.compensations, s) })
+}
+
 // IsUnderDeadline reports whether a deadline is among the step's stoppers.
 func (s *Step) IsUnderDeadline() bool {
 	return slices.ContainsFunc(s.StoppedBy(), func(by *Stopper) bool { return by.Kind == DeadlineStopper })

@@ -25,12 +25,12 @@ func (s *Spec) FaultBound() (most int64, bounded bool) {
 // Irreparable returns the checks by which a run that has not ended is judged: those that
 // nothing later could mend. There are none if `given` says more than a prefix can tell.
 func (s *Spec) Irreparable() (checks []*Check) {
-	if slices.ContainsFunc(s.Given, func(c *Check) bool { return c.Kind != FaultsCheck || !c.isCeiling() }) {
+	if slices.ContainsFunc(s.Given, func(c *Check) bool { return c.Kind != FaultsCheck || !c.IsCeiling() }) {
 		return nil
 	}
 	for _, c := range s.Then {
 		never := c.Op == "==" && c.N == 0
-		capsCount := c.Kind == CountCheck && (never || c.isCeiling())
+		capsCount := c.Kind == CountCheck && (never || c.IsCeiling())
 		if capsCount || c.Kind == OnlyAfterCheck || c.Kind == NeverAfterCheck {
 			checks = append(checks, c)
 		}
@@ -38,7 +38,8 @@ func (s *Spec) Irreparable() (checks []*Check) {
 	return checks
 }
 
-func (c *Check) isCeiling() bool { return c.Op == "<" || c.Op == "<=" }
+// IsCeiling reports whether the check sets an upper limit, and no other.
+func (c *Check) IsCeiling() bool { return c.Op == "<" || c.Op == "<=" }
 
 // GivenWitnesses returns how many rounds of the loop a trace must keep to go on satisfying `given`.
 func (l *Unbounded) GivenWitnesses() (rounds int) {
