@@ -117,6 +117,14 @@ func (e *Encoding) timeInSteps(body *block, leaves []*block) Int {
 		}
 		return withElapses(b, c, inner)
 	}
+	time.inRound = func(b *block, c class, own Int) Int {
+		r := b.round
+		if r.copies == nil || c != b.on {
+			return own
+		}
+		ofCopies := times(own, r.copies, e.Add, e.Choose)
+		return e.Add(own, e.Choose(e.And(r.goesOn, r.inTime), ofCopies, Int{}))
+	}
 	return e.Choose(e.root.when(void), Int{}, summarizeRuns(e, time, leaves))
 }
 

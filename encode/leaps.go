@@ -76,11 +76,16 @@ func (e *Encoding) number(width int) []Bool {
 // times returns a value added to itself as often as a binary number says.
 func times[T any](value T, number []Bool, add func(x, y T) T, pick func(Bool, T, T) T) T {
 	var product, nothing T
+	shares := make([]T, len(number))
 	for i, bit := range number {
 		if i > 0 {
 			value = add(value, value)
 		}
-		product = add(product, pick(bit, value, nothing))
+		shares[i] = pick(bit, value, nothing)
+	}
+	// Few sums of the highest digits can lead to a given total, where all those of the lowest can.
+	for _, share := range slices.Backward(shares) {
+		product = add(product, share)
 	}
 	return product
 }
@@ -131,16 +136,16 @@ func (e *Encoding) mirrorRound(b *block, saga *model.Step) *block {
 
 // IsReal says where each round that has copies may have them, and is all in the trace.
 func (e *Encoding) IsReal() Bool {
-	whole := solver.True
-	for _, r := range e.repeated {
+	terms := make([]Bool, len(e.repeated))
+	for i, r := range e.repeated {
 		allowed := e.All([]Bool{r.settled, r.balanced, r.inTime, e.kept(r.parts[len(r.parts)-1])})
 		for _, undo := range r.undone {
 			isAlike := e.And(undo.round.settled, e.kept(undo))
 			allowed = e.And(allowed, e.Or(e.reached(undo).Not(), isAlike))
 		}
-		whole = e.And(whole, e.Or(e.Any(r.copies).Not(), e.And(e.reached(r.head), allowed)))
+		terms[i] = e.Or(e.Any(r.copies).Not(), allowed)
 	}
-	return whole
+	return e.All(terms)
 }
 
 // skip builds a stand-in for the rounds that may follow one that took time. They add to the least

@@ -21,6 +21,8 @@ const (
 	mostWariness = 64
 	// A back end is seldom any good at what tables find hard, so at full effort they get some seconds' worth.
 	tablesPerEffort = 50_000
+	// But it is good at a binary number or two, which can fill any table.
+	digitsDiscount = 50
 )
 
 // unrealError says that no model could be made of an outcome, so that it rests on a stand-in.
@@ -33,10 +35,6 @@ func isUnreal(err error) bool { return errors.As(err, &unrealError{}) }
 // counting runs work with the circuits of a goal, and reports whether the terms allowed that.
 // The goal must imply the fixed literals.
 func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e effort, work func(*counter)) bool {
-	isBinary := func(o Objective) bool { return s.has(o.Sum.node, hasDigits) }
-	if s.has(goal.ID(), hasDigits) || slices.ContainsFunc(objectives, isBinary) {
-		return false
-	}
 	if s.planner == nil {
 		s.planner = s.newPlanner()
 	}
@@ -47,6 +45,9 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e ef
 			c.begin(baseAllowance + int(e)*s.sizeOf(goal, objectives))
 			c.split(problem{}, []Bool{goal}, nil)
 			c.allowance = int(e) * tablesPerEffort
+			if s.has(goal.ID(), hasDigits) {
+				c.allowance /= digitsDiscount
+			}
 			work(c)
 			return nil
 		})

@@ -1,6 +1,6 @@
 package solver
 
-// A sum with a free binary number in it has too many values for a table, and adders for several
+// A free binary number gives a sum very many values, which makes tables large, and adders for several
 // such numbers are hard for a back end. But few goals depend on the numbers. Most that have
 // a model have one in which they are 0, and most that have none lack one whatever they are.
 

@@ -14,7 +14,12 @@ type guesser struct {
 // guess returns values for some variables that may satisfy the goal, and as many of
 // the extras as it can, in their order.
 func (b *Builder) guess(goal Bool, extras ...Bool) (variables []Bool) {
-	g := guesser{rewriter: b.rewriter(nil), enough: b.work + 4*len(b.nodes) + 1000}
+	roots := []ID{goal.ID()}
+	for _, p := range extras {
+		roots = append(roots, p.ID())
+	}
+	allowance := 1000 + 4*len(b.coneOf(roots...))
+	g := guesser{rewriter: b.rewriter(nil), enough: b.work + allowance}
 	g.want(goal)
 	for _, p := range extras {
 		g.enough += 32

@@ -32,7 +32,7 @@ func (b *Builder) standIn(id ID) (Bool, bool) {
 	if !b.has(id, loose) {
 		return False, false
 	}
-	if b.facts[id].comparesSum && b.widthOf(id) > widestComparison {
+	if b.facts[id].comparesSum && (b.has(id, hasDigits) || b.widthOf(id) > widestComparison) {
 		b.Loosen(Literal(id))
 	}
 	p, ok := b.standIns[id]

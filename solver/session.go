@@ -28,6 +28,10 @@ type Session struct {
 	*Builder
 	backend Backend
 	planner *planner
+	// Goals come up again, or nearly so. These are the ones that took work to rule out, and the last
+	// model that needed the back end.
+	impossible map[Bool]bool
+	last       *Model
 	// backendCalls counts the goals that have reached the back end.
 	backendCalls int
 	// Observe, if set, is told of each goal and whether it is satisfiable.
@@ -37,7 +41,7 @@ type Session struct {
 // NewSession returns a session with a new builder. Use it inside Guard: if the
 // back end fails or ctx ends, its methods abandon the work.
 func NewSession(ctx context.Context, backend Backend) *Session {
-	return &Session{Builder: NewBuilder(ctx), backend: backend}
+	return &Session{Builder: NewBuilder(ctx), backend: backend, impossible: map[Bool]bool{}}
 }
 
 // Within runs work under another deadline and returns its error. The work may
@@ -64,7 +68,15 @@ func (s *Session) Solve(goal Bool) *Model { return s.solve(goal, fullEffort) }
 func (s *Session) SolvePlainly(goal Bool) *Model { return s.solve(goal, noEffort) }
 
 func (s *Session) solve(goal Bool, counting effort) *Model {
-	return s.checked(goal, s.search(goal, counting))
+	if s.last != nil && s.last.Holds(goal) {
+		return s.checked(goal, s.last)
+	}
+	calls := s.backendCalls
+	m := s.search(goal, counting)
+	if m != nil && s.backendCalls > calls {
+		s.last = m
+	}
+	return s.checked(goal, m)
 }
 
 // checked returns the answer to a goal, once its model has been evaluated.
@@ -81,12 +93,21 @@ func (s *Session) checked(goal Bool, m *Model) *Model {
 // search tries each way of deciding a goal, cheapest first.
 func (s *Session) search(goal Bool, counting effort) *Model {
 	red := s.reduce(goal)
-	if red.goal == False {
+	if red.goal == False || s.impossible[red.goal] {
 		return nil
 	}
 	if m := s.guessModel(red.fixed, red.goal); m != nil {
 		return m
 	}
+	m := s.decide(goal, red, counting)
+	if m == nil {
+		s.impossible[red.goal] = true
+	}
+	return m
+}
+
+// decide is search for a goal that no guess has met.
+func (s *Session) decide(goal Bool, red reduction, counting effort) *Model {
 	if s.has(red.goal.ID(), hasDigits) {
 		if m, ok := s.solveWithoutNumbers(red, counting); ok {
 			return m

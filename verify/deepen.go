@@ -80,7 +80,15 @@ func (d *deepening) guessAgain(loops []*loop) {
 	for _, l := range d.having(mayBeMore, solver.True, d.timedRounds) {
 		l.timed *= 2
 	}
-	light := slices.Clone(guessing)
+	var light []*loop
+	for _, l := range guessing {
+		// To ask about the rest of a few attempts would cost more than to unroll them.
+		if d.hasFewAttempts(*l) && longestGuess <= l.heavy && int64(l.heavy) <= d.limit.Faults {
+			l.heavy = int(d.limit.Faults) + 1
+		} else {
+			light = append(light, l)
+		}
+	}
 	for _, c := range d.spec.Then {
 		heavier := d.heavier(light, c)
 		for _, l := range heavier {

@@ -32,7 +32,7 @@ const (
 
 // isLong reports whether it is time for a loop to try a leap.
 func (d *deepening) isLong(l loop) bool {
-	if l.hasLeapt || l.Leap != encode.NoLeap || l.SideBySide {
+	if l.hasLeapt || l.Leap != encode.NoLeap || l.SideBySide || d.hasFewAttempts(l) {
 		return false
 	}
 	needsMany := func(c *model.Check) bool {
@@ -40,6 +40,11 @@ func (d *deepening) isLong(l loop) bool {
 		return rounds > fewRounds && !c.Paired
 	}
 	return l.outlasts() || l.heavy > longestGuess && slices.ContainsFunc(d.spec.Then, needsMany)
+}
+
+// hasFewAttempts reports whether a loop is a retry, and the runs that matter have few faults to give it.
+func (d *deepening) hasFewAttempts(l loop) bool {
+	return l.Kind == model.Retry && d.limit.Faults < fewRounds
 }
 
 // outlasts reports whether a loop goes on taking time, under a deadline that is many rounds away.
