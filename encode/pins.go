@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"iter"
 	"slices"
 
 	"archlang/lang/model"
@@ -73,21 +74,31 @@ func (e *Encoding) turns(pin *model.Pin) (turns []alternative) {
 	inFrame := now.met.get(pin.Counter)
 	count := e.Add(e.frame.met.get(pin.Counter), inFrame)
 	last := int64(len(pin.Values) - 1)
-	lo, hi := e.Bounds(count)
-	for n := min(lo, last); n <= min(hi, last); n++ {
-		when := e.AtLeast(count, n)
-		if n < last {
-			when = e.And(when, e.AtMost(count, n))
-		}
-		if when != solver.False {
-			turns = append(turns, alternative{when, &pin.Values[n]})
-		}
+	for n, when := range e.valuesUpTo(count, last) {
+		turns = append(turns, alternative{when, &pin.Values[n]})
 	}
-	if lo < last { // past the last value, counting changes nothing
+	fewest, _ := e.Bounds(count)
+	if fewest < last { // past the last value, counting changes nothing
 		now.met = now.met.with(pin.Counter, inFrame.Plus(1))
 		e.now = e.now.rebuilt(now)
 	}
 	return turns
+}
+
+// valuesUpTo yields each value of a count that stops at a last one, and where it has that value.
+func (e *Encoding) valuesUpTo(count Int, last int64) iter.Seq2[int64, Bool] {
+	return func(yield func(int64, Bool) bool) {
+		lo, hi := e.Bounds(count)
+		for n := min(lo, last); n <= min(hi, last); n++ {
+			when := e.AtLeast(count, n)
+			if n < last {
+				when = e.And(when, e.AtMost(count, n))
+			}
+			if when != solver.False && !yield(n, when) {
+				return
+			}
+		}
+	}
 }
 
 // met files a meeting under the block that starts with it.

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"fmt"
+	"math/bits"
 
 	"archlang/lang/model"
 	"archlang/solver"
@@ -191,22 +192,31 @@ func (v *visit) part(on class, build func() link) link {
 }
 
 // steering spells out in bits the state that the rounds read.
-func (v *visit) steering(s *state) (bits []Bool) {
+func (v *visit) steering(s *state) (terms []Bool) {
 	for _, flag := range v.plan.Reads {
-		bits = append(bits, s.flag(flag))
+		terms = append(terms, s.flag(flag))
 	}
-	count := func(n Int, last int) {
-		for reached := range int64(last) {
-			bits = append(bits, v.AtLeast(n, reached+1))
-		}
-	}
+	count := func(n Int, last int) { terms = append(terms, v.inBinary(n, int64(max(last, 0)))...) }
 	for _, pin := range v.plan.Pins {
 		count(v.Add(v.frame.met.get(pin.Counter), s.parts().met.get(pin.Counter)), len(pin.Values)-1)
 	}
 	for i, clause := range v.step.Clauses {
 		count(v.taken[i], clause.Max-1)
 	}
-	return bits
+	return terms
+}
+
+// inBinary returns the digits of a count that stops at a last value.
+func (e *Encoding) inBinary(count Int, last int64) []Bool {
+	digits := make([]Bool, bits.Len64(uint64(last)))
+	for value, when := range e.valuesUpTo(count, last) {
+		for i := range digits {
+			if value>>i&1 == 1 {
+				digits[i] = e.Or(digits[i], when)
+			}
+		}
+	}
+	return digits
 }
 
 // readClock notes how a round that begins now stands to the deadlines that can stop it.
