@@ -66,8 +66,8 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e ef
 const mostLemmas = 3
 
 // loosestFirst makes attempts at a goal, each with terms nearer to the real ones, until the outcome of one is real.
-func (b *Builder) loosestFirst(goal Bool, objectives []Objective, attempt func(Bool, []Objective) error) error {
-	looseGoal, looseObjectives := b.loosened(goal, objectives)
+func (s *Session) loosestFirst(goal Bool, objectives []Objective, attempt func(Bool, []Objective) error) error {
+	looseGoal, looseObjectives := s.loosened(goal, objectives)
 	err := attempt(looseGoal, looseObjectives)
 	if looseGoal == goal && slices.Equal(looseObjectives, objectives) {
 		return err
@@ -77,16 +77,16 @@ func (b *Builder) loosestFirst(goal Bool, objectives []Objective, attempt func(B
 		if !ok {
 			return err
 		}
-		missed := b.missedLemma(goal, objectives, unreal.outcome)
+		missed := s.missedLemma(goal, objectives, unreal.outcome)
 		if missed == True {
 			break
 		}
-		looseGoal = b.And(looseGoal, missed)
+		looseGoal = s.And(looseGoal, missed)
 		err = attempt(looseGoal, looseObjectives)
 	}
 	if isUnreal(err) {
 		// This proves nothing. But it may find a real model that is as good as the one that was not.
-		_ = attempt(b.hopeful(looseGoal, looseObjectives))
+		_ = attempt(s.hopeful(looseGoal, looseObjectives))
 		err = attempt(looseGoal, looseObjectives)
 	}
 	if isUnreal(err) {

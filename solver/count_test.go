@@ -106,3 +106,34 @@ func checkKnapsack(ctx context.Context, r *rand.Rand) error {
 	}
 	return nil
 }
+
+// Stages that are written alike have one shape only if they also use their variables alike.
+func TestStagesThatShareOtherVariablesAreNotCopies(t *testing.T) {
+	for seed := range uint64(200) {
+		r, s := rand.New(rand.NewPCG(seed, 2)), solver.NewSession(t.Context(), noBackend{})
+		var stages []solver.Int
+		var want int64
+		for range 6 {
+			variables := []solver.Bool{s.Var(), s.Var(), s.Var(), s.Var()}
+			i, j := r.Perm(4), r.Perm(4)
+			both := s.And(variables[i[0]], variables[i[1]])
+			neither := s.And(variables[j[0]].Not(), variables[j[1]].Not())
+			stages = append(stages, s.Add(s.Count(both), s.Count(neither)))
+			want++
+			if !slices.Contains(i[:2], j[0]) && !slices.Contains(i[:2], j[1]) {
+				want++
+			}
+		}
+		err := solver.Guard(func() error {
+			sum, m := s.Sum(stages), s.Solve(solver.True)
+			s.Optimize(solver.True, &m, solver.Greatest(sum))
+			if got := m.Value(sum); got != want {
+				return fmt.Errorf("the best is %d, want %d", got, want)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+	}
+}

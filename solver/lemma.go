@@ -18,18 +18,20 @@ func (b *Builder) Lemma(sum Int, build func() Bool) {
 }
 
 // missedLemma returns, loosened, a lemma that an outcome of a goal's loosened terms breaks, or True.
-func (b *Builder) missedLemma(goal Bool, objectives []Objective, outcome *Model) Bool {
-	variables := b.supportOf(goal.ID())
+func (s *Session) missedLemma(goal Bool, objectives []Objective, outcome *Model) Bool {
+	variables := s.supportOf(goal.ID())
 	for _, o := range objectives {
-		variables = variables.union(b.supportOf(o.Sum.node))
+		variables = variables.union(s.supportOf(o.Sum.node))
 	}
-	for _, l := range b.lemmas {
-		if !b.supportOf(l.about).meets(variables) {
+	for _, l := range s.lemmas {
+		if !s.supportOf(l.about).meets(variables) {
 			continue
 		}
-		limit, _ := b.loosened(l.build(), nil)
-		if !outcome.Holds(limit) {
-			return limit
+		limit := l.build()
+		loosened, _ := s.loosened(limit, nil)
+		if !outcome.Holds(loosened) {
+			s.checked(limit.Not(), nil) // an answer will rest on it, so an observer gets to check it
+			return loosened
 		}
 	}
 	return True

@@ -25,7 +25,7 @@ func (b *Builder) Prefer(p, equal Bool) {
 }
 
 // widestComparison is the most variables of a comparison that has no axis and yet is planned exactly.
-const widestComparison = 16
+const widestComparison = 8
 
 // standIn returns what to read in place of a node, if anything.
 func (b *Builder) standIn(id ID) (Bool, bool) {

@@ -3,7 +3,6 @@ package verify_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"archlang/result"
@@ -22,13 +21,7 @@ func TestSelectsUnderDeadlines(t *testing.T) {
 	c, verdicts := checker(t, "builtin"), map[result.Verdict]int{}
 	for seed := *firstSeed; seed < *firstSeed+uint64(*randomCases/16) && !t.Failed(); seed++ {
 		r := rand.New(rand.NewPCG(seed, 2))
-		pick := func(texts []string, number int) string {
-			text := strings.ReplaceAll(texts[r.IntN(len(texts))], "$", fmt.Sprint(number))
-			for strings.Contains(text, "@") {
-				text = strings.Replace(text, "@", fmt.Sprint(1+r.IntN(4), "s"), 1)
-			}
-			return text
-		}
+		pick := func(texts []string, number int) string { return anyOf(r, texts, number) }
 		text := fmt.Sprintf("process P {\ntry within %ds {\n%s\nselect s {\na { %s }\nb { %s }\nc { %s }\n}\n"+
 			"> Z.end cannot fail\n} else { > Z.late cannot fail }\n}\n",
 			3+r.IntN(20), pick(steps, 3), pick(steps, 0), pick(steps, 1), pick(steps, 2))

@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-var planted = flag.Bool("planted", false, "plant each wrong rule, and see that package verify's tests catch it")
+var planted = flag.Bool("planted", false, "plant each wrong rule, and see that the checker's tests catch it")
 
 const root = "../.."
 
@@ -26,10 +26,15 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 	for _, r := range wrongRules {
 		t.Run(r.name, func(t *testing.T) {
 			file, text := r.plant(t)
-			cmd := exec.Command("go", "test", "-vet=off", "-overlay", overlay(t, file, text), "./verify", "-failfast")
-			cmd.Dir = root
-			out, _ := cmd.CombinedOutput()
-			if !strings.Contains(string(out), "--- FAIL") {
+			var out []byte
+			fails := func(pkg string) bool {
+				cmd := exec.Command("go", "test", "-vet=off", "-overlay", overlay(t, file, text), pkg, "-failfast")
+				cmd.Dir = root
+				out, _ = cmd.CombinedOutput()
+				return strings.Contains(string(out), "--- FAIL")
+			}
+			isCaught := r.dir == "solver" && fails("./solver") || fails("./verify")
+			if !isCaught {
 				t.Errorf("no test fails:\n%s", out)
 			}
 		})

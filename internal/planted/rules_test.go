@@ -35,11 +35,17 @@ var wrongRules = []rule{
 
 	// Counting
 	{"a table is off by one", "solver",
-		"e.value.dot(&s.weights) < s.floors[id]", "e.value.dot(&s.weights) <= s.floors[id]"},
+		"e.value.dot(&s.weights) < s.floors[t.gate]", "e.value.dot(&s.weights) <= s.floors[t.gate]"},
 	{"a limit on an axis is off by one", "solver",
 		"raised(p.goal, score, n.K+1)", "raised(p.goal, score, n.K+2)"},
 	{"terms of one shape may have other constants", "solver",
 		"if n.Op != OpVar || b.has(id, loose) {", "if false {"},
+	{"terms of one shape may share other variables", "solver",
+		"return among.appendRuns(key, e.support)", "return key"},
+	{"the steps under a deadline fit in a second less", "encode",
+		"int64(body.step.After)-1)", "int64(body.step.After)-1001)"},
+	{"cleanups fit before a deadline too", "encode",
+		"case b.kind == cleanupBlock: return Int{}", "case b.kind == cleanupBlock: return inner"},
 
 	// Order
 	{"concurrent steps are in order", "encode",
@@ -103,6 +109,10 @@ var wrongRules = []rule{
 		"return v.Or(least, most), most", "return v.And(least, solver.False), v.And(most, solver.False)"},
 	{"a stop that a pin rules out can be chosen in place of an overrun", "lang/model",
 		"slices.ContainsFunc(pin.Values, givesOutcome) &&", "len(pin.Values) == 0 && slices.ContainsFunc(pin.Values, givesOutcome) &&"},
+	{"one round fewer fits before a deadline", "encode",
+		"own.Plus(limit.rounds * limit.allowance)", "own.Plus((limit.rounds - 1) * limit.allowance)"},
+	{"a round that is cut short uses up an allowance", "encode",
+		"e.Or(r.goesOn, takesARound)", "e.Or(r.goesOn.Not(), e.Or(r.goesOn, takesARound))"},
 	{"rounds that differ are taken as alike", "verify",
 		"return j.Any(differs)", "return j.And(j.Any(differs), solver.False)"},
 	{"a stop with no failure is a way out of a loop", "encode",
