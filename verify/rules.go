@@ -25,6 +25,8 @@ func surprises(trace *interp.Trace, broken []*model.Check) rules {
 	r := rules{}
 	r.noteChangedAnswers(trace)
 	r.noteDoubts(trace, broken)
+	r.noteOutrankedFork(trace)
+	r.noteSlowCall(trace)
 	for _, check := range broken[:min(len(broken), mostListed)] {
 		r.noteHeldUpStep(trace, check)
 		r.noteSecondEffect(trace, check)

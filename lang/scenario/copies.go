@@ -55,13 +55,22 @@ func leaveLastOpen(answers []answer, each *model.Step) {
 func leaveOpen(answers []answer, round int) {
 	for _, first := range slices.Clone(answers[:round]) {
 		isKin := func(a answer) bool { return familyOf(a.Step) == familyOf(first.Step) }
-		if !slices.ContainsFunc(answers, func(a answer) bool { return isKin(a) && a.value != first.value }) {
-			continue
+		differs := func(a answer) bool { return isKin(a) && a.value != first.value && !a.overrunsAs(first) }
+		value := first.value
+		if slices.ContainsFunc(answers, differs) {
+			value = "any"
 		}
 		for i, a := range answers {
 			if isKin(a) {
-				answers[i].value = "any"
+				answers[i].value = value
 			}
 		}
 	}
+}
+
+// overrunsAs reports whether a step was stopped just as a deadline would stop it if it had the value of another.
+func (a answer) overrunsAs(other answer) bool {
+	isOverrun := a.Overran && a.Answer.Way == model.Stops && a.Stopper().Kind == model.DeadlineStopper
+	hasFixedLength := a.Step.Kind != model.Await
+	return isOverrun && hasFixedLength && callTails(a.Answer) == callTails(other.Answer)
 }
