@@ -1,5 +1,10 @@
 package solver
 
+import (
+	"slices"
+	"sort"
+)
+
 // A large goal can have many models and yet a SAT solver be slow to find one, above
 // all through the adders of a sum. One greedy pass down the goal, steered by the
 // intervals, usually does. It proves nothing: its answer counts only if the goal
@@ -11,26 +16,70 @@ type guesser struct {
 	enough int
 }
 
-// guess returns values for some variables that may satisfy the goal, and as many of
-// the extras as it can, in their order.
-func (b *Builder) guess(goal Bool, extras ...Bool) (variables []Bool) {
-	roots := []ID{goal.ID()}
-	for _, p := range extras {
-		roots = append(roots, p.ID())
-	}
-	allowance := 1000 + 4*len(b.coneOf(roots...))
-	g := guesser{rewriter: b.rewriter(nil), enough: b.work + allowance}
+// guess returns values for some variables that may satisfy the goal.
+func (b *Builder) guess(goal Bool) []Bool {
+	g := b.newGuesser(goal)
 	g.want(goal)
-	for _, p := range extras {
-		g.enough += 32
-		g.try(p)
+	return g.variables(len(g.trail))
+}
+
+func (b *Builder) newGuesser(terms ...Bool) *guesser {
+	roots := make([]ID, len(terms))
+	for i, p := range terms {
+		roots[i] = p.ID()
 	}
-	for _, p := range g.trail {
-		if b.nodes[p.ID()].Op == OpVar {
-			variables = append(variables, p)
+	allowance := 1000 + 4*len(b.coneOf(roots...)) + 32*len(terms)
+	return &guesser{rewriter: b.rewriter(nil), enough: b.work + allowance}
+}
+
+// variables returns the values that the start of the trail gives.
+func (g *guesser) variables(end int) (literals []Bool) {
+	for _, p := range g.trail[:end] {
+		if g.nodes[p.ID()].Op == OpVar {
+			literals = append(literals, p)
 		}
 	}
-	return variables
+	return literals
+}
+
+// guessMany returns a model of the base with many of the terms, earlier ones for choice, or nil.
+func (b *Builder) guessMany(base Bool, terms []Bool) *Model {
+	// To meet a conjunct that holds anyway, a guess may give up what many of the terms need.
+	for _, first := range slices.Compact([]Bool{b.unmet(base, b.model()), base}) {
+		m := b.guessAfter(first, base, terms)
+		if m.Holds(base) && slices.ContainsFunc(terms, m.Holds) {
+			return m
+		}
+	}
+	return nil
+}
+
+// guessAfter wants a part of the base, and then each term. It takes back the last of those if they break the base.
+func (b *Builder) guessAfter(first, base Bool, terms []Bool) *Model {
+	g := b.newGuesser(append(slices.Clip(terms), first)...)
+	g.want(first)
+	ends := []int{len(g.trail)}
+	for _, p := range terms {
+		if g.try(p) {
+			ends = append(ends, len(g.trail))
+		}
+	}
+	upTo := func(i int) *Model { return b.model(g.variables(ends[i])) }
+	if whole := upTo(len(ends) - 1); whole.Holds(base) {
+		return whole
+	}
+	return upTo(sort.Search(len(ends)-1, func(i int) bool { return !upTo(i + 1).Holds(base) }))
+}
+
+// unmet returns the conjuncts of a goal that are false in a model, and those that are just a variable's value.
+func (b *Builder) unmet(goal Bool, m *Model) Bool {
+	if x, y, ok := b.conjuncts(goal); ok && !goal.Negated() {
+		return b.And(b.unmet(x, m), b.unmet(y, m))
+	}
+	if m.Holds(goal) && b.nodes[goal.ID()].Op != OpVar {
+		return True
+	}
+	return goal
 }
 
 // want tries to make p true, and leaves its assumptions behind even if it fails.

@@ -1,9 +1,6 @@
 package solver
 
-import (
-	"math/bits"
-	"slices"
-)
+import "math/bits"
 
 // Satisfiable finds which of the terms can hold together with the base, and
 // calls found with a model for each. It stops early if found returns false.
@@ -156,12 +153,4 @@ func (s *Session) SolveMany(base Bool, terms []Bool) *Model {
 		return m
 	}
 	return s.Solve(s.And(base, s.Any(terms)))
-}
-
-func (s *Session) guessMany(base Bool, terms []Bool) *Model {
-	m := s.model(s.guess(base, terms...))
-	if m.Holds(base) && slices.ContainsFunc(terms, m.Holds) {
-		return m
-	}
-	return nil
 }

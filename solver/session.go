@@ -178,17 +178,6 @@ func (s *Session) guessModel(fixed []Bool, goal Bool) *Model {
 	return s.guessLateFault(faultless, fixed, goal)
 }
 
-// unmet returns the conjuncts of a goal that are false in a model.
-func (b *Builder) unmet(goal Bool, m *Model) Bool {
-	if m.Holds(goal) {
-		return True
-	}
-	if x, y, ok := b.conjuncts(goal); ok && !goal.Negated() {
-		return b.And(b.unmet(x, m), b.unmet(y, m))
-	}
-	return goal
-}
-
 // guessLateFault sets just one of the last variables that a model looked at. That is a
 // run which gets as far as it can and then fails, and so does much of what is asked for.
 func (s *Session) guessLateFault(tried *Model, fixed []Bool, goal Bool) *Model {
