@@ -14,6 +14,8 @@ type guesser struct {
 	*rewriter
 	trail  []Bool
 	enough int
+	// sparesVariables has a disjunction met by its other side, since a later term may need the variable.
+	sparesVariables bool
 }
 
 // guess returns values for some variables that may satisfy the goal.
@@ -57,6 +59,7 @@ func (b *Builder) guessMany(base Bool, terms []Bool) *Model {
 // guessAfter wants a part of the base, and then each term. It takes back the last of those if they break the base.
 func (b *Builder) guessAfter(first, base Bool, terms []Bool) *Model {
 	g := b.newGuesser(append(slices.Clip(terms), first)...)
+	g.sparesVariables = true
 	g.want(first)
 	ends := []int{len(g.trail)}
 	for _, p := range terms {
@@ -96,7 +99,7 @@ func (g *guesser) want(p Bool) bool {
 	case n.Op == OpAnd && !p.Negated():
 		return g.want(x) && g.want(y)
 	case n.Op == OpAnd:
-		return g.isTrue(y.Not()) || g.try(x.Not()) || g.want(y.Not())
+		return g.wantEither(x.Not(), y.Not())
 	case n.Op == OpIf:
 		return g.try(Bool(n.C).Not(), y.NotIf(p.Negated())) || g.want(Bool(n.C)) && g.want(x.NotIf(p.Negated()))
 	case n.Op == OpAtMost && p.Negated():
@@ -105,6 +108,16 @@ func (g *guesser) want(p Bool) bool {
 		return g.push(Int{node: n.A}, -n.K, -1) >= -n.K
 	}
 	return true
+}
+
+func (g *guesser) wantEither(p, q Bool) bool {
+	if g.isTrue(p) || g.isTrue(q) {
+		return true
+	}
+	if g.sparesVariables && g.nodes[p.ID()].Op == OpVar {
+		p, q = q, p
+	}
+	return g.try(p) || g.want(q)
 }
 
 // try is want for some terms, but takes everything back if one fails.

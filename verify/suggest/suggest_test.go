@@ -1,6 +1,7 @@
 package suggest_test
 
 import (
+	"fmt"
 	"testing"
 
 	"archlang/internal/randmodel"
@@ -46,6 +47,22 @@ func TestRandomProcesses(t *testing.T) {
 	}
 	if unreachable == 0 {
 		t.Error("no outcome was unreachable, so the test shows little")
+	}
+}
+
+// A scenario for each outcome would cover a process too, but nobody would read them.
+func TestEachScenarioCoversManyOutcomes(t *testing.T) {
+	c := &verify.Checker{Options: verify.Options{Unroll: 1, Timeout: verify.DefaultTimeout}, Backend: builtin.Backend{}}
+	text := "process P {\n"
+	for stage := range 40 {
+		text += fmt.Sprintf("if c%d { select s%[1]d { a: > A.do; b: > B.do } } else { try { > C.do } catch { } }\n", stage)
+	}
+	file, _ := syntax.Parse("model.arch", []byte(text+"}\n"))
+	pkg, _ := model.Resolve([]*syntax.File{file}, nil)
+	p := pkg.Processes[0]
+	s := suggest.Cover(t.Context(), c, p, verify.Coverage(p, nil, true))
+	if len(s.Unsettled)+len(s.Unreachable) > 0 || len(s.Drafts) > 4 {
+		t.Errorf("%d scenarios leave %v and %v; three can cover it all", len(s.Drafts), s.Unsettled, s.Unreachable)
 	}
 }
 
