@@ -35,10 +35,12 @@ var (
 // ended, since some work cannot be interrupted, such as reading from a disk that hangs.
 const gracePeriod = 5 * time.Second
 
-func main() { os.Exit(run(os.Args)) }
+func main() {
+	tuneCollector()
+	os.Exit(run(os.Args))
+}
 
 func run(args []string) int {
-	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, func() {

@@ -4,28 +4,23 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"sync/atomic"
 )
 
 // ballast is never touched, so it costs no memory. But it makes the collector wait for a
 // heap of useful size, where it would otherwise run many times in a short run.
-var ballast atomic.Pointer[[ballastSize]byte]
+var ballast []byte
 
-const ballastSize = 64 << 20
-
-// tuneCollector puts off the first collection until the heap is as large as the ballast, and only
-// then makes that. Making it at once would start a collection, which is a sixth of a small run.
+// tuneCollector readies the heap for a short run, of which a third would else go to page faults.
 func tuneCollector() {
-	const smallestGoal = 4 << 20 // of the heap, at 100 percent
+	const ballastSize, hugeSize = 64 << 20, 128 << 20
 	limitMemory(1)
 	if respectAddressLimit() {
 		return
 	}
-	percent := debug.SetGCPercent(100 * ballastSize / smallestGoal)
-	runtime.AddCleanup(new(*byte), func(percent int) {
-		ballast.Store(new([ballastSize]byte))
-		debug.SetGCPercent(percent)
-	}, percent)
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	ballast = make([]byte, ballastSize)
+	adviseHugePages(make([]byte, hugeSize))
+	runtime.GC() // which frees those pages for the heap to grow into
 }
 
 // limitMemory makes the collector run sooner than let the heap double, once each worker could

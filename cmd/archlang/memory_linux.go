@@ -53,3 +53,6 @@ func heapInUse() int64 {
 	metrics.Read(objects)
 	return int64(objects[0].Value.Uint64())
 }
+
+// adviseHugePages is only advice, so a kernel that refuses it costs nothing but time.
+func adviseHugePages(memory []byte) { _ = syscall.Madvise(memory, syscall.MADV_HUGEPAGE) }

@@ -3,3 +3,5 @@
 package main
 
 func respectAddressLimit() bool { return false }
+
+func adviseHugePages([]byte) {}
