@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/bits"
 )
 
 // Op is the operator of a node.
@@ -196,9 +197,7 @@ func (n Node) operands() [3]ID {
 
 // Cone returns the nodes that a term depends on, each after its operands, without
 // the constant.
-func (b *Builder) Cone(root Bool) []ID { return b.coneOf(root.ID()) }
-
-func (b *Builder) coneOf(roots ...ID) []ID {
+func (b *Builder) Cone(root Bool) []ID {
 	var cone []ID
 	var visit func(ID)
 	b.memo.reset(len(b.nodes))
@@ -212,10 +211,26 @@ func (b *Builder) coneOf(roots ...ID) []ID {
 		}
 		cone = append(cone, id)
 	}
-	for _, root := range roots {
-		visit(root)
-	}
+	visit(root.ID())
 	return cone
+}
+
+// coneSize counts the nodes that some nodes depend on. Going by age is quicker than a walk.
+func (b *Builder) coneSize(roots ...ID) (size int) {
+	waiting := make([]uint64, len(b.nodes)/64+1)
+	for _, id := range roots {
+		waiting[id/64] |= 1 << (id % 64)
+	}
+	for word := len(waiting) - 1; word >= 0; word-- {
+		for ; waiting[word] != 0; size++ {
+			bit := bits.Len64(waiting[word]) - 1
+			for _, operand := range b.nodes[64*word+bit].operands() {
+				waiting[operand/64] |= 1 << (operand % 64)
+			}
+			waiting[word] &^= 1 << bit
+		}
+	}
+	return size
 }
 
 // scratch is a table by node that empties in constant time, so that a pass costs

@@ -101,7 +101,7 @@ func (b *Builder) sizeOf(goal Bool, objectives []Objective) int {
 	for _, o := range objectives {
 		roots = append(roots, o.Sum.node)
 	}
-	return len(b.coneOf(roots...))
+	return b.coneSize(roots...)
 }
 
 // substitute gives some variables their values.

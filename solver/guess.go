@@ -30,7 +30,7 @@ func (b *Builder) newGuesser(terms ...Bool) *guesser {
 	for i, p := range terms {
 		roots[i] = p.ID()
 	}
-	allowance := 1000 + 4*len(b.coneOf(roots...)) + 32*len(terms)
+	allowance := 1000 + 4*b.coneSize(roots...) + 32*len(terms)
 	return &guesser{rewriter: b.rewriter(nil), enough: b.work + allowance}
 }
 
