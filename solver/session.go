@@ -169,13 +169,14 @@ func (s *Session) guessModel(fixed []Bool, goal Bool) *Model {
 	if m := s.model(s.guess(goal), fixed); m.Holds(goal) {
 		return m
 	}
+	if m := s.guessLateFault(faultless, fixed, goal); m != nil {
+		return m
+	}
 	// To meet a conjunct that holds anyway, a guess may give up what another needs.
 	if unmet := s.unmet(goal, faultless); unmet != goal {
-		if m := s.model(s.guess(unmet), fixed); m.Holds(goal) {
-			return m
-		}
+		return s.model(s.guess(unmet), fixed).ifHolds(goal)
 	}
-	return s.guessLateFault(faultless, fixed, goal)
+	return nil
 }
 
 // guessLateFault sets just one of the last variables that a model looked at. That is a
