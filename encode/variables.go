@@ -17,6 +17,14 @@ func (p *pool) take(b *solver.Builder) Bool {
 	return p.vars[p.next-1]
 }
 
+func (p *pool) takeMany(b *solver.Builder, n int) []Bool {
+	vars := make([]Bool, n)
+	for i := range vars {
+		vars[i] = p.take(b)
+	}
+	return vars
+}
+
 // mostShared is the most variables of an arm that the next draws again. Long arms are seldom
 // alike, and sharing would only make each of their steps seem to depend on one of the other's.
 const mostShared = 15

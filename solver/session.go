@@ -138,26 +138,28 @@ func (s *Session) solveWithLimits(goal Bool, red reduction, counting effort) (m 
 	if ok || counting == briefEffort {
 		return m, ok
 	}
-	if s.isPlainlyImpossible(red.goal) {
-		return nil, true
+	if m, ok = s.solveInAMoment(red); ok {
+		return m, true
 	}
 	return s.solveByCounting(goal, red.fixed, counting)
 }
 
-// isPlainlyImpossible gives the back end a moment, since what tangles the tables is often easy for it.
-// A model that it finds is dropped, or else the clock would choose which one is shown.
-func (s *Session) isPlainlyImpossible(goal Bool) bool {
+// solveInAMoment gives the back end a short try, since what tangles the tables is often easy for it.
+func (s *Session) solveInAMoment(red reduction) (m *Model, ok bool) {
 	// Putting a larger goal into bits could use up the room that the tables still need.
 	const moment, largest = 200 * time.Millisecond, MaxNodes / 80
 	loader, ok := s.backend.(Loader)
-	if !ok || s.has(goal.ID(), hasDigits) || s.sizeOf(goal, nil) > largest {
-		return false
+	if !ok || s.has(red.goal.ID(), hasDigits) || s.sizeOf(red.goal, nil) > largest {
+		return nil, false
 	}
-	solve := loader.Load(s.Builder, goal)
+	solve := loader.Load(s.Builder, red.goal)
 	ctx, cancel := context.WithTimeout(s.ctx, moment)
 	defer cancel()
-	_, satisfiable, err := solve(ctx, nil)
-	return err == nil && !satisfiable
+	literals, satisfiable, err := solve(ctx, nil)
+	if satisfiable {
+		m = s.model(literals, red.fixed)
+	}
+	return m, err == nil
 }
 
 func (s *Session) guessModel(fixed []Bool, goal Bool) *Model {

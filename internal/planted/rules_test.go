@@ -59,6 +59,8 @@ var wrongRules = []rule{
 		"append(order.keys[i], e.Var())", "append(order.keys[i], solver.False)"},
 	{"two cases can both end a select", "encode",
 		"e.runInOrder(order, cases, runs, e.mixOrVoid)", "e.runInOrder(order, cases, runs, e.mix)"},
+	{"the cases before the last need not fit before a deadline", "encode",
+		"e.And(e.AtLeast(before.least, 1), e.overruns(before.least))", "solver.False"},
 	{"the first of many cases is looked for from the wrong end", "encode",
 		"backward != o.reversed", "backward == o.reversed"},
 	{"an earlier branch is never later than a later one", "encode",
