@@ -1,5 +1,7 @@
 package solver
 
+import "slices"
+
 // rewriter rebuilds terms bottom-up through the folding constructors, with some
 // nodes replaced.
 type rewriter struct {
@@ -12,6 +14,8 @@ type rewriter struct {
 	// replace and replaceInteger, if set, may give a term to rewrite in place of a node.
 	replace        func(ID) (Bool, bool)
 	replaceInteger func(ID) (Int, bool)
+	// underway holds the nodes whose replacements are being rewritten. Those may hold the nodes themselves.
+	underway []ID
 
 	changedFamilies []int32
 	keptFamilies    map[int32]bool
@@ -53,10 +57,12 @@ func (r *rewriter) boolean(p Bool) Bool {
 // rebuild rewrites the operands of p, even if p itself is to be replaced.
 func (r *rewriter) rebuild(p Bool) Bool {
 	n := r.nodes[p.ID()]
-	if r.replace != nil {
+	if r.replace != nil && !slices.Contains(r.underway, p.ID()) {
 		if other, ok := r.replace(p.ID()); ok {
-			r.memo.set(p.ID(), Int{node: int32(Literal(p.ID()))}) // the other may hold p itself
-			return r.boolean(other).NotIf(p.Negated())
+			r.underway = append(r.underway, p.ID())
+			other = r.boolean(other)
+			r.underway = r.underway[:len(r.underway)-1]
+			return other.NotIf(p.Negated())
 		}
 	}
 	if n.Op == OpVar || r.keep != nil && r.keep(p.ID()) {
