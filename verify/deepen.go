@@ -53,6 +53,9 @@ func (d *deepening) outrun(loops []*loop) []*loop {
 	}
 	mayBeShort := those(loops, func(l loop) bool { return l.Rounds < d.enough(l) || d.restsOnGuess(l) })
 	outrun, _ := sortOut(mayBeShort, d.Satisfiable, solver.True, func(l loop) solver.Bool {
+		if l.Leap == encode.Skips && d.limit.Faults == encode.NoLimit { // it skips because its rounds went on and on
+			return solver.True
+		}
 		if d.wary { // a run may leave a loop with any number of faults
 			return d.loose.encoding.Stuck(l.Step)
 		}

@@ -59,8 +59,9 @@ func (d *deepening) findTraps(staying, leaving unrolled) (traps []trap) {
 		return nil
 	}
 	for _, l := range d.loops {
-		// An `each` can end after any round.
-		if l.Kind != model.Each && staying.encoding.Stuck(l.Step) != solver.False {
+		// An `each` can end after any round, and a deadline ends a loop whose every round takes time.
+		_, isCapped := staying.encoding.RoundsThatFit(l.Step)
+		if l.Kind != model.Each && !isCapped && staying.encoding.Stuck(l.Step) != solver.False {
 			traps = append(traps, d.trapsOf(l.Step, staying.encoding, leaving.encoding)...)
 		}
 	}

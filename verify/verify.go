@@ -151,6 +151,9 @@ func (o Options) Explain(err error) (reason, hint string, isFault bool) {
 func (j *job) giveUp(err error) {
 	reason, hint, isFault := j.Explain(err)
 	d := diag.Errorf(j.test.Span, "not decided: %s", reason).WithHint(hint)
+	if !isFault {
+		d = j.withDeepestLoop(d)
+	}
 	j.result.Aborted = isFault
 	if j.result.Verdict != result.Fail {
 		j.result.Covers = nil
@@ -158,6 +161,17 @@ func (j *job) giveUp(err error) {
 	} else if j.result.Aborted {
 		j.problem(result.Fail, d)
 	}
+}
+
+// withDeepestLoop points at the loop without a bound that was unrolled furthest, if any went deep.
+func (j *job) withDeepestLoop(d diag.Diagnostic) diag.Diagnostic {
+	deep := slices.DeleteFunc(slices.Clone(j.loops), func(l loop) bool { return l.Rounds <= longestGuess })
+	if len(deep) == 0 {
+		return d
+	}
+	deepest := slices.MaxFunc(deep, func(x, y loop) int { return x.Rounds - y.Rounds })
+	const note = "this has no bound, and %d rounds of it were being searched; a bound may settle the test"
+	return d.WithNote(deepest.Span, fmt.Sprintf(note, deepest.Rounds))
 }
 
 // mostListed bounds the places that one message lists, and the queries that find them.
