@@ -10,8 +10,8 @@
 //
 // There are no side constraints: every assignment of the variables reaches an ending.
 // Two endings are no trace. A run that uses up the rounds of an unbounded loop is
-// stuck. One is void if `until failure` stops a branch with no failure, or if two cases of
-// a select both end it.
+// stuck. One is void if `until failure` stops a branch with no failure, or if the cases of
+// a select can run in no order.
 // Interleavings are never unrolled: the tree is the partial order.
 package encode
 

@@ -73,7 +73,7 @@ func (m *Model) Holds(p Bool) bool {
 // lastVariablesRead returns the newest few of the variables that evaluation has found to be false.
 func (m *Model) lastVariablesRead(most int) (variables []Bool) {
 	for id := len(m.bools) - 1; id > 0 && len(variables) < most; id-- {
-		if m.bools[id] == 1 && m.b.nodes[id].Op == OpVar {
+		if m.bools[id] == isFalse && m.b.nodes[id].Op == OpVar {
 			variables = append(variables, Literal(ID(id)))
 		}
 	}

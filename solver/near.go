@@ -39,7 +39,8 @@ func (n *neighbourhood) modelOf(term Bool) *Model {
 	goal := n.And(n.base, term)
 	m := n.solveFreed(goal)
 	if m == nil && n.base != True { // what the term needs may have to be made up for elsewhere
-		if n.blamed = n.solveFreed(term); n.blamed != nil && n.free(n.base) {
+		n.blamed = n.solveFreed(term)
+		if n.blamed != nil && n.free(n.base) {
 			m = n.solveFreed(goal)
 		}
 	}
@@ -67,7 +68,8 @@ func (n *neighbourhood) free(p Bool) bool {
 	if n.blamed.Holds(p) {
 		return true
 	}
-	if n.visits--; n.visits < 0 {
+	n.visits--
+	if n.visits < 0 {
 		return false
 	}
 	if n.widthOf(p.ID()) <= widestCulprit {

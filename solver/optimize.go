@@ -34,7 +34,9 @@ func (s *Session) Optimize(goal Bool, best **Model, objectives ...Objective) {
 	first := objectives[0]
 	s.optimizeByProbing(goal, first, best)
 	// What misled the tables about one objective may not matter to the next, so they get another try.
-	s.Optimize(s.And(goal, s.scoresAtLeast(first, (*best).score(first))), best, objectives[1:]...)
+	if rest := objectives[1:]; len(rest) > 0 {
+		s.Optimize(s.And(goal, s.scoresAtLeast(first, (*best).score(first))), best, rest...)
+	}
 }
 
 // score is the value of an objective's sum, times its sign.

@@ -162,36 +162,5 @@ func (s *Session) solveInAMoment(red reduction) (m *Model, ok bool) {
 	return m, err == nil
 }
 
-func (s *Session) guessModel(fixed []Bool, goal Bool) *Model {
-	// All variables false is the run with no faults, which is often what is asked for.
-	faultless := s.model(fixed)
-	if faultless.Holds(goal) {
-		return faultless
-	}
-	if m := s.model(s.guess(goal), fixed); m.Holds(goal) {
-		return m
-	}
-	if m := s.guessLateFault(faultless, fixed, goal); m != nil {
-		return m
-	}
-	// To meet a conjunct that holds anyway, a guess may give up what another needs.
-	if unmet := s.unmet(goal, faultless); unmet != goal {
-		return s.model(s.guess(unmet), fixed).ifHolds(goal)
-	}
-	return nil
-}
-
-// guessLateFault sets just one of the last variables that a model looked at. That is a
-// run which gets as far as it can and then fails, and so does much of what is asked for.
-func (s *Session) guessLateFault(tried *Model, fixed []Bool, goal Bool) *Model {
-	const mostTried = 4
-	for _, variable := range tried.lastVariablesRead(mostTried) {
-		if m := s.model([]Bool{variable}, fixed); m.Holds(goal) {
-			return m
-		}
-	}
-	return nil
-}
-
 // HasArithmetic reports whether a term holds a comparison of integers.
 func (b *Builder) HasArithmetic(p Bool) bool { return b.has(p.ID(), arithmetic) }

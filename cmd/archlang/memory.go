@@ -8,7 +8,7 @@ import (
 
 // ballast is never touched, so it costs no memory. But it makes the collector wait for a
 // heap of useful size, where it would otherwise run many times in a short run.
-var ballast []byte
+var ballast []byte //nolint:unused // to hold it is its use
 
 // tuneCollector readies the heap for a short run, of which a third would else go to page faults.
 func tuneCollector() {

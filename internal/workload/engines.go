@@ -3,6 +3,7 @@ package workload
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -122,4 +123,27 @@ func timedSelect(n int, _ *rand.Rand) Workload { return passing(timedSelectProof
 // brokenTimedSelect runs only the flawed case, and then lets the deadline elapse.
 func brokenTimedSelect(n int, _ *rand.Rand) Workload {
 	return failing(timedSelectProof(n, 2*n/3), 1, 1)
+}
+
+// tightSaga has n optional stages, and an exact count of those that fit before its deadline.
+func tightSaga(n int, r *rand.Rand) Workload {
+	lengths := make([]int, n)
+	stages := each(n, func(i int) string {
+		lengths[i] = 5 + r.IntN(3000)
+		return fmt.Sprintf("if c%[1]d { > S%[1]d.do as did takes %[2]dms unwind > S%[1]d.undo }", i, lengths[i])
+	})
+	slices.Sort(lengths)
+	deadline := 1
+	for _, length := range lengths[:n/2] {
+		deadline += length
+	}
+	process := fmt.Sprintf("saga {\ntry within %dms {\n%s}\n}\n", deadline, stages)
+	return passing(proof(process, "", "", fmt.Sprint("did ok happens <= ", n/2)), "")
+}
+
+// tightSelect has n cases, of which half fit before its deadline.
+func tightSelect(n int, _ *rand.Rand) Workload {
+	cases := numbered(n, "c$: "+doesAStep+" takes 2s")
+	process := fmt.Sprintf("try within %ds {\nselect \"extras\" {\n%s}\n}\n", n/2*2+1, cases)
+	return passing(proof(process, "", "", fmt.Sprint("did ok happens <= ", n/2)), "")
 }

@@ -24,6 +24,13 @@ func unevenPoll(n int, _ *rand.Rand) Workload {
 	return passing(proof(process, "", "", checks), "")
 }
 
+// retriedPoll is poll with a call that each round may try three times.
+func retriedPoll(n int, _ *rand.Rand) Workload {
+	const round = `await 1s; retry 3 backoff 2s { > Job.status }; if "ready": break`
+	process := fmt.Sprintf("try within %ds { loop { %s } }\n", n, round)
+	return passing(proof(process, "", "", fmt.Sprint("Job.status ok happens < ", n)), "")
+}
+
 // brokenPoll has a budget that only more than n rounds break.
 func brokenPoll(n int, _ *rand.Rand) Workload {
 	return failing(proof("loop { "+pollOnce+" }\n", "", "loops end", fmt.Sprintf("time business <= %ds", n)), 0, n+1)

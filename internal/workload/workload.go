@@ -53,6 +53,7 @@ var Families = map[string]Family{
 	"flags":            flags, "flags-broken": brokenFlags, "many-limits": manyLimits,
 	"lost-replies": lostReplies, "lost-replies-broken": brokenLostReplies,
 	"timed-select": timedSelect, "timed-select-broken": brokenTimedSelect,
+	"tight-saga": tightSaga, "tight-select": tightSelect, "poll-retried": retriedPoll,
 	"untested": untested, "untested-nested": untestedNested, "untested-faults": untestedFaults,
 }
 
