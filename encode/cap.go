@@ -4,36 +4,24 @@ import (
 	"slices"
 
 	"archlang/lang/model"
+	"archlang/solver"
 )
 
-// If each round of a loop takes some time, only so many fit before a deadline. Give each of those
-// an allowance of a count. A run then counts no more than all the allowances, plus what its rounds
-// add beyond their own, and leaving out a round that stays within its allowance does not lower that.
-// So only the other rounds are heavy, however many there are and however they differ.
+// The rounds of a loop all fit before its deadline. So if they add to a count at no more than some rate,
+// the deadline caps the count, however many they are and however they differ. Charge a run at that rate
+// for the time that its rounds leave unused. Leaving out a round that keeps to the rate then never
+// lowers the total, so only the rounds that exceed it are heavy.
 
-// Cap is what a deadline lets a loop add to a count.
-type Cap struct {
-	Loop *model.Step
-	// Each of at most rounds takes the quickest time or more, and has the allowance.
-	rounds, quickest, allowance int64
-}
+// Rate is so much of a count in so much time.
+type Rate struct{ Count, Time int64 }
 
-// RoundsThatFit returns the most rounds of a loop that can go on before its deadline stops it.
+// fitsDeadline reports whether the least times of all the rounds of a loop add up to less than its deadline.
+func (l *Unrolling) fitsDeadline() bool { return l.IsUnderDeadline() && !l.SideBySide && !l.Overruns }
+
+// RoundsThatFit returns the most rounds of a loop that can go on before its deadline stops it. It
+// goes by the rounds that are unrolled, so those must hold one of each kind.
 func (e *Encoding) RoundsThatFit(loop *model.Step) (rounds int64, isCapped bool) {
-	quickest := e.quickestRound(loop)
-	if quickest == 0 {
-		return 0, false
-	}
-	return (int64(e.depth[loop].Deadline) - 1) / quickest, true
-}
-
-// quickestRound returns a time that each round which goes on uses up of a deadline. It is
-// read from the rounds that are unrolled, so those must hold one of each kind.
-func (e *Encoding) quickestRound(loop *model.Step) int64 {
 	plan := e.depth[loop]
-	if !loop.IsUnderDeadline() || loop.SideBySide || plan.Overruns {
-		return 0
-	}
 	quickest := int64(plan.Deadline)
 	for _, v := range e.visits[loop] {
 		for _, r := range v.counted() {
@@ -41,57 +29,86 @@ func (e *Encoding) quickestRound(loop *model.Step) int64 {
 			quickest = min(quickest, least)
 		}
 	}
-	return quickest
+	if !plan.fitsDeadline() || quickest == 0 {
+		return 0, false
+	}
+	return (int64(plan.Deadline) - 1) / quickest, true
 }
 
-// CapOf returns the cap with the largest allowance that a check has room for, if there is any.
-func (e *Encoding) CapOf(loop *model.Step, c *model.Check) (Cap, bool) {
-	if c.Kind != model.CountCheck || c.Sometimes || !c.IsCeiling() {
-		return Cap{}, false
-	}
-	rounds, _ := e.RoundsThatFit(loop)
-	if rounds == 0 || rounds > c.N || e.depth[loop].UndoesAny(c.Ref.Places) {
-		return Cap{}, false
-	}
-	var heaviest int64
-	for _, s := range e.matchesByRound(loop, c.Ref) {
-		_, most := e.Bounds(s.own)
-		heaviest = max(heaviest, most)
-	}
-	return Cap{loop, rounds, e.quickestRound(loop), min(heaviest, c.N/rounds)}, true
+// MayCap reports whether a loop's deadline may keep it from breaking a check.
+func (e *Encoding) MayCap(loop *model.Step, c *model.Check) bool {
+	plan := e.depth[loop]
+	limitsCount := c.Kind == model.CountCheck && !c.Sometimes && c.IsCeiling()
+	return limitsCount && plan.fitsDeadline() && !plan.UndoesAny(c.Ref.Places)
 }
 
 func (e *Encoding) matchesByRound(loop *model.Step, ref *model.Ref) map[*round]share[Int] {
 	return byRound(e, loop, e.counting(e.matcher(ref)), e.leavesOf(ref))
 }
 
-// Exceeds says where n rounds of a loop add more to a count than their allowance.
-func (e *Encoding) Exceeds(limit Cap, c *model.Check, n int) Many {
-	counts := e.matchesByRound(limit.Loop, c.Ref)
-	return e.hasRounds(limit.Loop, n, func(v *visit, i int) Bool {
-		return e.AtLeast(counts[v.rounds[i]].own, limit.allowance+1)
-	})
+// exceeds says where a round that goes on, and adds so much to a count, does so at more than a rate.
+func (r *round) exceeds(count Int, rate Rate) Bool {
+	e := r.visit.Encoding
+	return e.AtLeast(e.Add(e.Scale(count, rate.Time), e.Scale(r.spent.least, -rate.Count)), 1)
 }
 
-// BreaksWithAllowances says where a trace would break a count if it also used the allowances
-// of all the rounds that it lacks. None of the loops may hold another.
-func (e *Encoding) BreaksWithAllowances(caps map[*model.Step]Cap, c *model.Check) Bool {
-	count, leaves := e.counting(e.matcher(c.Ref)), [][]*block{e.leavesOf(c.Ref)}
-	for loop := range caps {
-		leaves = append(leaves, e.leavesIn(loop))
-	}
-	count.inRound = func(b *block, end class, own Int) Int {
-		limit, isCapped := caps[b.step]
-		r := b.round
-		if !isCapped || r.visit == nil || b != r.parts[0] {
-			return own
+// Exceeds says where n rounds of a loop add to a count at more than a rate.
+func (e *Encoding) Exceeds(loop *model.Step, c *model.Check, rate Rate, n int) Many {
+	counts := e.matchesByRound(loop, c.Ref)
+	return e.hasRounds(loop, n, func(v *visit, i int) Bool { return v.rounds[i].exceeds(counts[v.rounds[i]].own, rate) })
+}
+
+// FastestRate returns the highest rate at which a round of some loops adds to a count in a model.
+func (e *Encoding) FastestRate(loops []*model.Step, c *model.Check, m *solver.Model) Rate {
+	fastest := Rate{Time: 1}
+	for _, loop := range loops {
+		counts := e.matchesByRound(loop, c.Ref)
+		for _, v := range e.visits[loop] {
+			for _, r := range v.counted() {
+				own := Rate{m.Value(counts[r].own), m.Value(r.spent.least)}
+				if m.Holds(r.ran()) && own.Count*fastest.Time > fastest.Count*own.Time {
+					fastest = own
+				}
+			}
 		}
-		if r == r.visit.rounds[0] {
-			own = own.Plus(limit.rounds * limit.allowance)
-		}
-		at := slices.IndexFunc(r.ownEnds, func(other ending) bool { return other.class == end })
-		takesARound := e.AtLeast(r.ownEnds[at].state.parts().spent.least, limit.quickest)
-		return e.Choose(e.Or(r.goesOn, takesARound), own.Plus(-limit.allowance), own)
 	}
-	return e.compare(summarize(e, count, leaves...), c).Not()
+	return fastest
+}
+
+// BreaksAt says where a trace would break a count if some loops used the rest of their time
+// at a rate. None of them may hold another.
+func (e *Encoding) BreaksAt(rate Rate, loops []*model.Step, c *model.Check) Bool {
+	count := summarize(e, e.counting(e.matcher(c.Ref)), e.leavesOf(c.Ref))
+	total := e.Add(e.Scale(count, rate.Time), e.Scale(e.unusedTime(loops), rate.Count))
+	tooMany := c.N
+	if c.Accepts(tooMany) {
+		tooMany++
+	}
+	return e.Limit(total, tooMany*rate.Time-1).Not()
+}
+
+// unusedTime adds up, for each run of some loops, its deadline less the least time of its rounds.
+func (e *Encoding) unusedTime(loops []*model.Step) Int {
+	var parts [][]*block
+	for _, loop := range loops {
+		for _, v := range e.visits[loop] {
+			for _, r := range v.rounds {
+				parts = append(parts, r.parts)
+			}
+		}
+	}
+	unused := e.counting(func(*block, class) Bool { return solver.False })
+	unused.inRound = func(b *block, c class, inner Int) Int {
+		if b.round.visit == nil || !slices.Contains(loops, b.step) {
+			return inner
+		}
+		v := b.round.visit
+		alone := block{ends: b.round.ownEnds[slices.Index(b.round.parts, b)]}
+		left := e.Scale(alone.ending(c).state.parts().spent.least, -1)
+		if b == v.rounds[0].parts[0] {
+			return left.Plus(int64(v.plan.Deadline) - 1)
+		}
+		return left
+	}
+	return summarize(e, unused, parts...)
 }

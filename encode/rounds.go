@@ -59,8 +59,8 @@ type round struct {
 	// has passed, and stretches where one can tell that it may have.
 	spent            duration
 	timed, stretches Bool
-	// ownEnds holds, under a deadline, the endings of the first part with the time of that alone.
-	ownEnds []ending
+	// ownEnds holds, under a deadline, the endings of each part with the time of that part alone.
+	ownEnds [][]ending
 
 	// settled says where more rounds like it could follow, and balanced where no `paired` check
 	// could tell. copies counts those that do, in binary, and inTime says where they all fit.
@@ -178,9 +178,7 @@ func (v *visit) part(on class, build func() link) link {
 		b = v.inFrame(func() *block {
 			own := wrapped()
 			r.spent = v.sumOf(r.spent, own.ending(on).state.parts().spent)
-			if len(r.parts) == 0 {
-				r.ownEnds = own.ends
-			}
+			r.ownEnds = append(r.ownEnds, own.ends)
 			return own
 		})
 	} else {

@@ -45,7 +45,7 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e ef
 			c.begin(baseAllowance + int(e)*s.sizeOf(goal, objectives))
 			c.split(problem{}, []Bool{goal}, nil)
 			c.allowance = int(e) * tablesPerEffort
-			if s.has(goal.ID(), hasDigits) {
+			if s.HasDigits(goal) {
 				c.allowance /= digitsDiscount
 			}
 			work(c)

@@ -11,6 +11,9 @@ func (b *Builder) Digit() Bool {
 	return digit
 }
 
+// HasDigits reports whether a term depends on a digit.
+func (b *Builder) HasDigits(p Bool) bool { return b.has(p.ID(), hasDigits) }
+
 // solveWithoutNumbers returns a model of a goal that has digits or nil, and whether that is certain.
 func (s *Session) solveWithoutNumbers(red reduction, counting effort) (m *Model, ok bool) {
 	atZero := s.replacing(red.goal, func(id ID) (Bool, bool) { return False, s.nodes[id].Op == OpVar })

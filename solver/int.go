@@ -55,6 +55,36 @@ func (b *Builder) Add(x, y Int) Int {
 // Sum returns the sum of any number of terms.
 func (b *Builder) Sum(terms []Int) Int { return Balanced(terms, Int{}, b.Add) }
 
+// Scale returns x times a factor.
+func (b *Builder) Scale(x Int, factor int64) Int {
+	product := func(k int64) Int {
+		if factor != 0 && max(k, -k) > maxMagnitude/max(factor, -factor) {
+			Abandon(errTooLarge)
+		}
+		return Const(k * factor)
+	}
+	memo := map[ID]Int{0: {}}
+	var scale func(x Int) Int
+	scale = func(x Int) Int {
+		if _, ok := memo[x.node]; !ok {
+			n := b.nodes[x.node]
+			first, second := scale(Int{node: n.A}), scale(Int{n.B, n.K})
+			switch {
+			case n.Op == OpAdd:
+				memo[x.node] = b.Add(first, second)
+			case n.Op == OpChoose:
+				memo[x.node] = b.Choose(Bool(n.C), first, second)
+			case (n.Op == OpMax) == (factor > 0):
+				memo[x.node] = b.Max(first, second)
+			default:
+				memo[x.node] = b.Min(first, second)
+			}
+		}
+		return b.Add(memo[x.node], product(x.offset))
+	}
+	return scale(x)
+}
+
 // Choose returns x where c holds, and y elsewhere.
 func (b *Builder) Choose(c Bool, x, y Int) Int {
 	if c.Negated() {

@@ -100,7 +100,7 @@ func (c *checklist) nextModel(round int) *Model {
 	if len(c.terms) == 1 || c.has(anyOne.ID(), limited) {
 		return c.solve(goal, c.counting)
 	}
-	if loader, ok := c.backend.(Loader); ok && c.wantsLoading && !c.has(goal.ID(), hasDigits) {
+	if loader, ok := c.backend.(Loader); ok && c.wantsLoading && !c.HasDigits(goal) {
 		return c.checked(goal, c.askLoaded(loader))
 	}
 	// So many alternatives soon tangle the tables, and a solver counts to a few well enough.

@@ -108,7 +108,7 @@ func (s *Session) search(goal Bool, counting effort) *Model {
 
 // decide is search for a goal that no guess has met.
 func (s *Session) decide(goal Bool, red reduction, counting effort) *Model {
-	if s.has(red.goal.ID(), hasDigits) {
+	if s.HasDigits(red.goal) {
 		if m, ok := s.solveWithoutNumbers(red, counting); ok {
 			return m
 		}
@@ -149,7 +149,7 @@ func (s *Session) solveInAMoment(red reduction) (m *Model, ok bool) {
 	// Putting a larger goal into bits could use up the room that the tables still need.
 	const moment, largest = 200 * time.Millisecond, MaxNodes / 80
 	loader, ok := s.backend.(Loader)
-	if !ok || s.has(red.goal.ID(), hasDigits) || s.sizeOf(red.goal, nil) > largest {
+	if !ok || s.HasDigits(red.goal) || s.sizeOf(red.goal, nil) > largest {
 		return nil, false
 	}
 	solve := loader.Load(s.Builder, red.goal)

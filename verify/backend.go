@@ -61,7 +61,7 @@ func (router) Load(b *solver.Builder, goal solver.Bool) solver.Loaded {
 // Z3 is measured to beat builtin: many flat sums that are weighed against each other. See docs/speed.md.
 func isLinearProgram(b *solver.Builder, goal solver.Bool) bool {
 	const fewestTerms, fewestSums = 48, 3
-	if !b.HasArithmetic(goal) {
+	if !b.HasArithmetic(goal) || b.HasDigits(goal) { // a binary number looks flat, but Z3 is slow at it
 		return false
 	}
 	var comparisons, linear, nested int

@@ -148,31 +148,13 @@ func (d *deepening) heavier(loops []*loop, c *model.Check) []*loop {
 	if d.isBroken {
 		matters = d.And(matters, e.Within(d.limit))
 	}
-	caps := d.caps(loops, c)
+	capped, rate := d.capped(loops, c, matters)
 	return d.having(loops, matters, func(l loop) encode.Many {
-		if limit, isCapped := caps[l.Step]; isCapped {
-			return e.Exceeds(limit, c, l.heavy)
+		if slices.Contains(capped, l.Step) {
+			return e.Exceeds(l.Step, c, rate, l.heavy)
 		}
 		return e.Adds(l.Step, c, l.heavy)
 	})
-}
-
-// caps returns those of some loops, if with them no trace at this depth can break a check.
-func (d *deepening) caps(loops []*loop, c *model.Check) map[*model.Step]encode.Cap {
-	e, caps := d.loose.encoding, map[*model.Step]encode.Cap{}
-	var last *model.Step
-	for _, l := range loops { // in text order, so an outer loop comes first
-		if last != nil && last.Holds(l.Step) {
-			continue
-		}
-		if limit, ok := e.CapOf(l.Step, c); ok {
-			caps[l.Step], last = limit, l.Step
-		}
-	}
-	if len(caps) == 0 || d.can(d.And(d.loose.traces, e.BreaksWithAllowances(caps, c))) {
-		return nil
-	}
-	return caps
 }
 
 // witnesses is model.Unbounded.Witnesses, but for the time that skipped rounds stand for.
