@@ -15,6 +15,19 @@ func (e *Encoding) Ends() Bool {
 // variable by variable, which a bound on the count of faults does not.
 func (e *Encoding) Faultless() Bool { return e.Any(e.faultVars.vars).Not() }
 
+// StopsInInnerFork says where `until failure` stops a step that a stopper outside its fork could.
+func (e *Encoding) StopsInInnerFork() Bool {
+	var stopped []*block
+	for _, leaf := range e.leaves {
+		for by := leaf.step.Nearest; by != nil && by.Next != nil; by = by.Next {
+			if by.Kind == model.ForkStopper && leaf.when(stoppedBy(by)) != solver.False {
+				stopped = append(stopped, leaf)
+			}
+		}
+	}
+	return summarize(e, e.finding(func(*block, class) Bool { return solver.True }), stopped)
+}
+
 // grouped gathers terms by key, in the order in which the keys first come.
 type grouped[K comparable] struct {
 	keys  []K

@@ -118,23 +118,51 @@ func (r rules) noteSecondEffect(trace *interp.Trace, check *model.Check) {
 		}
 		before, again := lastEffect[s]
 		lastEffect[s] = i
+		var outermost *model.Step
 		for retry, at := range lastRetry {
-			if again && at > before && contains(retry, s) {
-				r.addf(e, "a retry made `%s` take effect again; %s", s.Name, keyAdvice(e, check))
-				return
+			if again && at > before && contains(retry, s) && (outermost == nil || retry.Holds(outermost)) {
+				outermost = retry
 			}
+		}
+		if outermost != nil {
+			r.addf(e, "a retry made `%s` take effect again; %s", s.Name, keyAdvice(trace, before, i, outermost, check))
+			return
 		}
 	}
 }
 
-func keyAdvice(e *interp.Entry, check *model.Check) string {
+// keyAdvice says whether a key would keep a retry from repeating the effect at one index of the story at another.
+func keyAdvice(trace *interp.Trace, first, second int, retry *model.Step, check *model.Check) string {
+	call := trace.Story[second].Step
+	inCleanup, hasNearerScope := whereInRetry(trace.Run.Spec.Process, retry, call)
+	isUndo := func(e *interp.Entry) bool { return e.Rollback && e.IsStep() }
+	advice := "if the service ignores a repeat, mark the call `idempotent`"
 	switch {
-	case e.Step.Idempotent:
+	case inCleanup:
+		return "its cleanup runs with each attempt, and no `idempotent` key reaches out of a cleanup"
+	case slices.ContainsFunc(trace.Story[first:second], isUndo):
+		return "a rollback ran in between, so a `paired` check may be what is meant"
+	case call.Idempotent:
 		return "its key lasts for one run of its nearest retry or round, unless it says `idempotent across LABEL`"
-	case !check.Ref.Matches(model.Event{Step: e.Step, Result: model.OK}):
-		return "if the service ignores a repeat, mark the call `idempotent`"
+	case hasNearerScope:
+		advice = "if the service ignores a repeat, label that retry, and mark the call `idempotent across LABEL`"
 	}
-	return "if the service ignores a repeat, mark the call `idempotent`, and check `applied`"
+	if check.Ref.Matches(model.Event{Step: call, Result: model.OK}) {
+		advice += ", and check `applied`"
+	}
+	return advice
+}
+
+// whereInRetry reports whether a call in a retry is in a cleanup there, and whether in another retry or a loop.
+func whereInRetry(p *model.Process, retry, call *model.Step) (inCleanup, hasNearerScope bool) {
+	for _, s := range p.Steps[retry.Index+1 : call.Index] {
+		inUnwind := s.Unwind != nil && s.Unwind.Holds(call)
+		inFinally := s.Kind == model.Try && s.Finally() != nil && slices.ContainsFunc(s.Finally().Steps,
+			func(last *model.Step) bool { return last.Holds(call) })
+		inCleanup = inCleanup || inUnwind || inFinally
+		hasNearerScope = hasNearerScope || (s.Kind == model.Retry || s.Kind.IsLoop()) && s.Holds(call)
+	}
+	return inCleanup, hasNearerScope
 }
 
 // contains reports whether a step lies in the arms of another.

@@ -77,6 +77,9 @@ func explainCount(trace *interp.Trace, c *model.Check, j interp.Judgement) diag.
 		if c.Ref.Patterns[0].Outcome == syntax.Applied && trace.Events[j.Blame[0]].TookEffect {
 			verb = "takes effect"
 		}
+		if c.Ref.Patterns[0].Outcome == syntax.Stopped && trace.Events[j.Blame[0]].Result == model.Stopped {
+			verb = "gets stopped"
+		}
 		return diag.Errorf(c.Span, "%s %s, and never should", mention(trace, j.Blame[0]), verb)
 	default:
 		times := result.Plural(int(j.Actual), "time")

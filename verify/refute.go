@@ -34,6 +34,7 @@ func (j *job) refute() bool {
 		j.ruleOutUnbroken(broken)
 		minimal = j.shrink(j.Any(broken), &m)
 	}
+	j.preferOuterStops(j.Any(broken), &m)
 	var shown []*model.Check
 	j.evenIfLate(func() { shown = j.showCounterexample(m, minimal, checks, broken) })
 	for i, check := range checks {
@@ -47,6 +48,22 @@ func (j *job) refute() bool {
 	j.improve(func() { j.listOtherBroken(checks, broken) })
 	j.limitProblems()
 	return true
+}
+
+// preferOuterStops looks for a model of the same size in which a deadline or an event stops the
+// branches of a fork. A stop by the fork that such a one outranks is hard to make sense of.
+func (j *job) preferOuterStops(condition solver.Bool, m **solver.Model) {
+	e := j.encoding
+	j.improve(func() {
+		byFork := e.StopsInInnerFork()
+		if !(*m).Holds(byFork) {
+			return
+		}
+		asSmall := j.And(j.Limit(e.Faults(), (*m).Value(e.Faults())), j.Limit(e.Steps(), (*m).Value(e.Steps())))
+		if plainer := j.Solve(j.All([]solver.Bool{j.traces, condition, asSmall, byFork.Not()})); plainer != nil {
+			*m = plainer
+		}
+	})
 }
 
 // ruleOutUnbroken makes False the terms of the checks that no trace breaks, if there are many checks and

@@ -31,6 +31,7 @@ func surprises(trace *interp.Trace, broken []*model.Check) rules {
 		r.noteHeldUpStep(trace, check)
 		r.noteSecondEffect(trace, check)
 		r.noteUnregistered(trace, check)
+		r.noteCleanupTime(trace, check)
 	}
 	return r
 }

@@ -42,10 +42,33 @@ func (r rules) noteSlowCall(trace *interp.Trace) {
 		now := e.Clocks[model.Total].Most
 		isEarly := now != interp.Unbounded && now-before+e.Length+e.Step.Takes+e.Step.After < by.Owner.After
 		if isEarly && slices.ContainsFunc(inside, canBeSlow) {
-			r.addf(e, "a call that is free to fail can be slow, whatever its `takes`, and so use up the deadline")
+			r.addf(e, "a call that is free to fail can be held up, whatever its `takes`, and so use up the deadline")
 			return
 		}
 	}
+}
+
+// noteCleanupTime finds a deadline after which the clock can read more than its length, for the sake of a budget.
+func (r rules) noteCleanupTime(trace *interp.Trace, check *model.Check) {
+	if check.Kind != model.TimeCheck || check.Clock == model.System {
+		return
+	}
+	for i, e := range trace.Story {
+		if e.Step.Kind != model.Try || e.Result != model.Elapsed {
+			continue
+		}
+		inside, before := sinceStartOf(e.Step, trace.Story[:i+1])
+		if e.Clocks[model.Total].Most-before > e.Step.After && slices.ContainsFunc(inside, isCleanup) {
+			r.addf(e, "a deadline cannot stop a cleanup, and any may be held up until then, so their time counts on top")
+			return
+		}
+	}
+}
+
+// isCleanup reports whether an entry is in a rollback, or starts a `finally`.
+func isCleanup(e *interp.Entry) bool {
+	isArm := e.Kind == interp.Took && e.Step.Kind == model.Try && e.Answer.Way > model.Passes
+	return e.Rollback || isArm && e.Step.Arms[e.Answer.Way].Role == model.FinallyArm
 }
 
 func canBeSlow(e *interp.Entry) bool { return e.Step.Kind == model.Call && !e.Step.CannotFail }

@@ -136,6 +136,9 @@ func (e *expander) giveKey(call *Step, c context) {
 
 func (e *expander) reportNoScope(call *Step, around []*Step, c context) {
 	problem := diag.Errorf(call.Span, "no step around this call is labelled `%s`", call.Across)
+	if c.cleanup != "" {
+		problem.Message += " inside its cleanup"
+	}
 	hint := diag.DidYouMean(call.Across, slices.Values(labelsOf(around)))
 	if hint == "" && c.cleanup != "" {
 		hint = "a key does not reach out of " + c.cleanup
