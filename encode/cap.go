@@ -55,7 +55,10 @@ func (r *round) exceeds(count Int, rate Rate) Bool {
 // Exceeds says where n rounds of a loop add to a count at more than a rate.
 func (e *Encoding) Exceeds(loop *model.Step, c *model.Check, rate Rate, n int) Many {
 	counts := e.matchesByRound(loop, c.Ref)
-	return e.hasRounds(loop, n, func(v *visit, i int) Bool { return v.rounds[i].exceeds(counts[v.rounds[i]].own, rate) })
+	return e.hasRounds(loop, n, func(v *visit, i int) Bool {
+		r := v.rounds[i]
+		return r.exceeds(counts[r].own, rate)
+	})
 }
 
 // FastestRate returns the highest rate at which a round of some loops adds to a count in a model.

@@ -59,7 +59,7 @@ func (r rules) noteCleanupTime(trace *interp.Trace, check *model.Check) {
 		}
 		inside, before := sinceStartOf(e.Step, trace.Story[:i+1])
 		if e.Clocks[model.Total].Most-before > e.Step.After && slices.ContainsFunc(inside, isCleanup) {
-			r.addf(e, "a deadline cannot stop a cleanup, and any may be held up until then, so their time counts on top")
+			r.addf(e, "a deadline cannot stop a cleanup, and one may start just before it, so cleanups count on top")
 			return
 		}
 	}
