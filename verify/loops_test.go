@@ -232,9 +232,23 @@ func isDoomed(run *interp.Run) bool {
 			}
 			return options[random.IntN(len(options))], nil
 		})
-		if err != nil || walk.Ends() {
+		if err != nil || walk.Ends() && !leavesForNoFailure(walk, run.Exhausted) {
 			return false
 		}
 	}
 	return true
+}
+
+// leavesForNoFailure reports whether `until failure` stops one of some loops though nothing beside it fails.
+// An outer stop can make that a run, but it is no way out of the loop.
+func leavesForNoFailure(run *interp.Run, loops []*model.Step) bool {
+	return slices.ContainsFunc(run.Entries, func(stop interp.Entry) bool {
+		by := stop.Stopper()
+		holdsStep := func(loop *model.Step) bool { return loop.Holds(stop.Step) && !loop.Holds(by.Owner) }
+		failsBeside := func(e interp.Entry) bool {
+			return (e.IsFault() || e.Step.Kind == model.Fail) && e.Branch.Concurrent(stop.Branch)
+		}
+		return by != nil && by.Kind == model.ForkStopper && slices.ContainsFunc(loops, holdsStep) &&
+			!slices.ContainsFunc(run.Entries, failsBeside)
+	})
 }
