@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"fmt"
 	"math"
 	"slices"
 )
@@ -12,6 +13,9 @@ type problem struct {
 	// goal holds the least that each axis may be, times its sign.
 	goal vector
 }
+
+// errTooManySums says that no effort will do.
+var errTooManySums = fmt.Errorf("%w: they have more sums than there are axes", errTangled)
 
 const noLimit = math.MinInt64
 
@@ -26,7 +30,7 @@ func (p problem) withAxis(o Objective) (problem, int) {
 		return p, axis
 	}
 	if len(p.axes) == mostAxes {
-		Abandon(errTangled)
+		Abandon(errTooManySums)
 	}
 	p.goal[len(p.axes)] = noLimit
 	p.axes = append(slices.Clip(p.axes), o)

@@ -32,9 +32,9 @@ func (unrealError) Error() string { return "the best outcome is no model" }
 
 func isUnreal(err error) bool { return errors.As(err, &unrealError{}) }
 
-// counting runs work with the circuits of a goal, and reports whether the terms allowed that.
+// counting runs work with the circuits of a goal, and returns an error if the terms do not allow that.
 // The goal must imply the fixed literals.
-func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e effort, work func(*counter)) bool {
+func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e effort, work func(*counter)) error {
 	if s.planner == nil {
 		s.planner = s.newPlanner()
 	}
@@ -59,7 +59,7 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, e ef
 	if err != nil && !errors.Is(err, errTangled) && !isUnreal(err) {
 		Abandon(err)
 	}
-	return err == nil
+	return err
 }
 
 // mostLemmas bounds those that one goal takes on, since each needs an axis.
@@ -134,9 +134,9 @@ func (s *Session) modelOf(literals, fixed []Bool, isAsPromised func(*Model) bool
 	return nil
 }
 
-// solveByCounting returns a model of the goal or nil, and whether that is certain.
-func (s *Session) solveByCounting(goal Bool, fixed []Bool, e effort) (m *Model, ok bool) {
-	ok = s.counting(goal, fixed, nil, e, func(c *counter) {
+// solveByCounting returns a model of the goal or nil, or else why it cannot tell.
+func (s *Session) solveByCounting(goal Bool, fixed []Bool, e effort) (m *Model, err error) {
+	err = s.counting(goal, fixed, nil, e, func(c *counter) {
 		if m != nil { // from an earlier attempt
 			return
 		}
@@ -144,12 +144,12 @@ func (s *Session) solveByCounting(goal Bool, fixed []Bool, e effort) (m *Model, 
 			m = s.modelOf(literals, fixed, func(m *Model) bool { return m.Holds(goal) })
 		}
 	})
-	return m, ok
+	return m, err
 }
 
 // optimizeByCounting is Optimize, and reports whether it has finished.
 func (s *Session) optimizeByCounting(goal Bool, fixed []Bool, best **Model, objectives []Objective) bool {
-	return s.counting(goal, fixed, objectives, fullEffort, func(c *counter) {
+	err := s.counting(goal, fixed, objectives, fullEffort, func(c *counter) {
 		scores := make([]int64, len(objectives))
 		for i, o := range objectives {
 			known := (*best).score(o)
@@ -167,4 +167,5 @@ func (s *Session) optimizeByCounting(goal Bool, fixed []Bool, best **Model, obje
 			})
 		}
 	})
+	return err == nil
 }

@@ -134,14 +134,15 @@ func (s *Session) solveWithLimits(goal Bool, red reduction, counting effort) (m 
 	if counting == noEffort {
 		return nil, false
 	}
-	m, ok = s.solveByCounting(goal, red.fixed, min(counting, briefEffort))
-	if ok || counting == briefEffort {
-		return m, ok
+	m, err := s.solveByCounting(goal, red.fixed, min(counting, briefEffort))
+	if err == nil || counting == briefEffort || errors.Is(err, errTooManySums) {
+		return m, err == nil
 	}
 	if m, ok = s.solveInAMoment(red); ok {
 		return m, true
 	}
-	return s.solveByCounting(goal, red.fixed, counting)
+	m, err = s.solveByCounting(goal, red.fixed, counting)
+	return m, err == nil
 }
 
 // solveInAMoment gives the back end a short try, since what tangles the tables is often easy for it.
