@@ -113,7 +113,8 @@ func (s *Session) decide(goal Bool, red reduction, counting effort) *Model {
 			return m
 		}
 	}
-	if s.has(red.goal.ID(), limited) {
+	// Where there are lemmas, comparisons hide a limit.
+	if s.has(red.goal.ID(), limited) || len(s.lemmas) > 0 && s.HasArithmetic(red.goal) {
 		if m, ok := s.solveWithLimits(goal, red, counting); ok {
 			return m
 		}
