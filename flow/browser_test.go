@@ -164,10 +164,16 @@ func (v *visit) locate(selector, text string) (at point) {
 	// The last verdict and the first drawing both move things about.
 	v.await(`!all("#totals", "being checked").length && !all("#coverage-share", "checking").length`)
 	v.see("#index :is([aria-current], .chosen), #findings h1, #menu", "")
-	found := v.await(fmt.Sprintf(`all(%s, %s).map((e) => {
+	find := fmt.Sprintf(`all(%s, %s).map((e) => {
 		const at = middle(e.getBoundingClientRect());
 		return e.contains(document.elementFromPoint(at.X, at.Y)) && at;
-	}).find(Boolean)`, encode(selector), encode(text)))
+	}).find(Boolean)`, encode(selector), encode(text))
+	// So does a pane that has just been filled, so the place must stay the same for a moment.
+	found := v.await(find)
+	for before := ""; found != before; found = v.await(find) {
+		before = found
+		time.Sleep(30 * time.Millisecond)
+	}
 	must(v.T, json.Unmarshal([]byte(found), &at))
 	return at
 }
