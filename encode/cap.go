@@ -22,6 +22,9 @@ func (l *Unrolling) fitsDeadline() bool { return l.IsUnderDeadline() && !l.SideB
 // goes by the rounds that are unrolled, so those must hold one of each kind.
 func (e *Encoding) RoundsThatFit(loop *model.Step) (rounds int64, isCapped bool) {
 	plan := e.depth[loop]
+	if !plan.fitsDeadline() {
+		return 0, false
+	}
 	quickest := int64(plan.Deadline)
 	for _, v := range e.visits[loop] {
 		for _, r := range v.counted() {
@@ -29,7 +32,7 @@ func (e *Encoding) RoundsThatFit(loop *model.Step) (rounds int64, isCapped bool)
 			quickest = min(quickest, least)
 		}
 	}
-	if !plan.fitsDeadline() || quickest == 0 {
+	if quickest == 0 {
 		return 0, false
 	}
 	return (int64(plan.Deadline) - 1) / quickest, true

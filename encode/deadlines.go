@@ -125,7 +125,7 @@ func (e *Encoding) timeInSteps(body *block, leaves []*block) Int {
 		ofCopies := times(own, r.copies, e.Add, e.Choose)
 		return e.Add(own, e.Choose(e.And(r.goesOn, r.inTime), ofCopies, Int{}))
 	}
-	return e.Choose(e.root.when(void), Int{}, summarizeRuns(e, time, leaves))
+	return e.Choose(e.root.when(void), Int{}, summarizeAmong(e, time, class.isRun, leaves))
 }
 
 // startDeadline adds a deadline to a frame that has just begun.

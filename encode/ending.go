@@ -39,6 +39,9 @@ func (c class) isStop() bool { return c == yielded || failed < c && c < stuck }
 // isTrace reports whether a process that ends in the class has a trace.
 func (c class) isTrace() bool { return c != stuck && c != void }
 
+// isRun reports whether a process that ends in the class has a run, which may be stuck.
+func (c class) isRun() bool { return c != void }
+
 // goesOn reports whether anything can follow an ending of the class.
 func (c class) goesOn() bool { return c.isTrace() && c != halted }
 

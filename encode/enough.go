@@ -160,7 +160,7 @@ func (e *Encoding) keepsFaultBound() Bool {
 		return solver.True
 	}
 	isKeptFault := func(b *block, c class) Bool { return e.And(solver.Truth(isFault(b, c)), e.kept(b)) }
-	faults := summarizeRuns(e, e.counting(isKeptFault), e.leaves)
+	faults := summarizeAmong(e, e.counting(isKeptFault), class.isRun, e.leaves)
 	return e.And(e.root.when(void).Not(), e.Limit(faults, bound))
 }
 

@@ -66,17 +66,14 @@ func (e *Encoding) focus(leaves ...[]*block) {
 
 // summarize returns the value of a whole trace, in which only the leaves count.
 func summarize[T any](e *Encoding, a algebra[T], leaves ...[]*block) T {
-	e.focus(leaves...)
-	f := folder[T]{e, a}
-	value, _ := f.among(f.fold(e.root), e.isJudged)
-	return value
+	return summarizeAmong(e, a, e.isJudged, leaves...)
 }
 
-// summarizeRuns is summarize for any run, whether it ends or is stuck.
-func summarizeRuns[T any](e *Encoding, a algebra[T], leaves []*block) T {
-	e.focus(leaves)
+// summarizeAmong is summarize for the runs that end in some classes.
+func summarizeAmong[T any](e *Encoding, a algebra[T], accept func(class) bool, leaves ...[]*block) T {
+	e.focus(leaves...)
 	f := folder[T]{e, a}
-	value, _ := f.among(f.fold(e.root), func(c class) bool { return c != void })
+	value, _ := f.among(f.fold(e.root), accept)
 	return value
 }
 
@@ -117,9 +114,9 @@ func (f *folder[T]) fold(b *block) folded[T] {
 	case resumeBlock:
 		return f.foldResume(b, f.fold(b.a))
 	case deadlineBlock, cleanupBlock:
-		return f.foldAround(b, f.fold(b.a))
+		return foldAround(b, f.fold(b.a), f.around)
 	case roundBlock:
-		return f.foldRound(b, f.fold(b.a))
+		return f.foldRound(b, foldAround(b, f.fold(b.a), f.inRound))
 	case answerBlock, compensatedBlock, sagaBlock, finallyBlock:
 		return folded[T]{b, f.fold(b.a).values}
 	case emptyBlock:
@@ -211,13 +208,14 @@ func (f *folder[T]) foldResume(b *block, inner folded[T]) folded[T] {
 	})
 }
 
-func (f *folder[T]) foldAround(b *block, inner folded[T]) folded[T] {
-	if f.around == nil {
+// foldAround gives a block the values of its inside, changed by a function if there is one.
+func foldAround[T any](b *block, inner folded[T], around func(*block, class, T) T) folded[T] {
+	if around == nil {
 		return folded[T]{b, inner.values}
 	}
 	return byEnding(b, func(c class) T {
 		value, _ := inner.in(c)
-		return f.around(b, c, value)
+		return around(b, c, value)
 	})
 }
 

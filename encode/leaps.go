@@ -97,13 +97,6 @@ func (v *visit) pass(time duration) {
 }
 
 func (f *folder[T]) foldRound(b *block, inner folded[T]) folded[T] {
-	if f.inRound != nil {
-		plain := inner
-		inner = byEnding(b, func(c class) T {
-			value, _ := plain.in(c)
-			return f.inRound(b, c, value)
-		})
-	}
 	if b.round.copies == nil || !f.sums || inner.values == nil {
 		return folded[T]{b, inner.values}
 	}
