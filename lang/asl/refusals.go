@@ -40,7 +40,7 @@ func (r *reader) readData(root *document.Node) {
 			r.undeployable(s, refusal.At, refusal.Hint, "%s", refusal.Message)
 		}
 	}
-	isJSONata, refusals := query.Language(root.Get("QueryLanguage"), false)
+	isJSONata, refusals := query.Language(root, false, r.countRefusals)
 	refuse(nil, refusals)
 	fields := &query.Reader{JSONata: isJSONata}
 	for _, s := range r.all {
@@ -53,6 +53,16 @@ func (r *reader) readData(root *document.Node) {
 		r.checkCatchAll(s, "retrier", retriers)
 		r.checkCatchAll(s, "catcher", catchers)
 	}
+}
+
+// countRefusals counts what would be wrong with the states, if the definition were in one language.
+func (r *reader) countRefusals(isJSONata bool) (count int) {
+	fields := &query.Reader{JSONata: isJSONata}
+	for _, s := range r.all {
+		_, refusals := fields.State(s.node, s.kind.String())
+		count += len(refusals)
+	}
+	return count
 }
 
 const (

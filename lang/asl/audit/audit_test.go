@@ -26,13 +26,14 @@ func row(states ...string) string {
 }
 
 const (
-	task    = "Type: Task, Resource: r"
-	lambda  = `Type: Task, Resource: "arn:aws:states:::lambda:invoke"`
-	pass    = "Type: Pass"
-	last    = "Type: Pass, End: true"
-	makesA  = "Type: Pass, Result: {a: 1, list: [1, 2]}"
-	jsonata = "QueryLanguage: JSONata\n"
-	branch  = "{StartAt: X, States: {X: {Type: Pass, End: true}}}"
+	task            = "Type: Task, Resource: r"
+	lambda          = `Type: Task, Resource: "arn:aws:states:::lambda:invoke"`
+	pass            = "Type: Pass"
+	last            = "Type: Pass, End: true"
+	makesA          = "Type: Pass, Result: {a: 1, list: [1, 2]}"
+	jsonata         = "QueryLanguage: JSONata\n"
+	unknownLanguage = "QueryLanguage: ${language}\n"
+	branch          = "{StartAt: X, States: {X: {Type: Pass, End: true}}}"
 )
 
 func reads(path string) string { return fmt.Sprintf("Type: Pass, Parameters: {x.$: %q}", path) }
@@ -112,6 +113,12 @@ var audits = []struct{ name, definition, want string }{
 	{"JSONPath's field in JSONata", jsonata + row(task+", ResultPath: $.r"), "invalid A: `Output`"},
 	{"JSONata that does not parse", jsonata + row(outputs("{'a': 1,}")), "invalid A"},
 	{"JSONata that is newer than the parser", jsonata + row(outputs("$states.input.a#$i.{'at': $i} /* each */")), ""},
+	{"a language that is filled in, and must be JSONata", unknownLanguage + row(task+", Arguments: {}", outputs("1")), ""},
+	{"or must be JSONPath", unknownLanguage + row(makesA, reads("$.other")), "missing-data B"},
+	{"or that only a string tells", unknownLanguage + row("Type: Pass, Assign: {a: '{% $b %}'}"), "missing-data A"},
+	{"or that can be neither", unknownLanguage + row(task+", Arguments: {}", makesA), "invalid A"},
+	{"that of a state", row(task+", QueryLanguage: '${l}', Arguments: {}", makesA+", QueryLanguage: '${m}'"), ""},
+	{"that of a state in JSONata", jsonata + row(task+", QueryLanguage: {Ref: L}, Arguments: {}"), ""},
 	{"a number out of range", row(task + ", TimeoutSeconds: 0"), "invalid A"},
 	{"a field of another type of state", row("Type: Wait, Seconds: 1, ResultPath: $.r"), "invalid A"},
 	{"States.ALL not last", row(task + ", Retry: [{ErrorEquals: [States.ALL]}, {ErrorEquals: [E]}]"), "invalid A, dead-handler A"},

@@ -73,26 +73,15 @@ func (r *stateReader) refuse(at diag.Range, hint, format string, args ...any) {
 	r.refusals = append(r.refusals, Refusal{at, fmt.Sprintf(format, args...), hint})
 }
 
-// Language reads a QueryLanguage, which may be nil, and reports whether it says JSONata.
-func Language(node *document.Node, otherwise bool) (isJSONata bool, refusals []Refusal) {
-	switch {
-	case node == nil:
-		return otherwise, nil
-	case node.Text != "JSONata" && node.Text != "JSONPath" && !node.IsUnknown():
-		refusals = []Refusal{{At: node.Range, Message: "`QueryLanguage` must be JSONata or JSONPath"}}
-	}
-	return strings.EqualFold(node.Text, "JSONata"), refusals
-}
-
 // State reads the fields of a state of some Type.
 func (m *Reader) State(node *document.Node, stateType string) (*Fields, []Refusal) {
-	r := &stateReader{Fields: &Fields{}, machine: m}
-	language := node.Get("QueryLanguage")
-	r.JSONata, r.refusals = Language(language, m.JSONata)
-	if m.JSONata && !r.JSONata && language.Text == "JSONPath" {
-		r.refuse(language.Range, "make JSONPath the definition's language, and give the other states JSONata",
-			"a definition in JSONata cannot have a state in JSONPath")
-	}
+	isJSONata, refusals := m.languageOf(node, stateType)
+	fields, more := m.stateIn(isJSONata, node, stateType)
+	return fields, append(refusals, more...)
+}
+
+func (m *Reader) stateIn(isJSONata bool, node *document.Node, stateType string) (*Fields, []Refusal) {
+	r := &stateReader{Fields: &Fields{JSONata: isJSONata}, machine: m}
 	r.Exit = r.exit(node)
 	r.input(node, stateType)
 	r.settings(node)
