@@ -86,8 +86,9 @@ func enum(prefix, value string) string {
 	return name.String()
 }
 
-func (r *reader) history() (*Run, *diag.Diagnostic) {
-	if problem := r.findEvents(); problem != nil {
+// history reads a file of events. A bare one is just their list, or just the events.
+func (r *reader) history(isBare bool) (*Run, *diag.Diagnostic) {
+	if problem := r.findEvents(isBare); problem != nil {
 		return nil, problem
 	}
 	var events []*historyEvent
@@ -113,9 +114,8 @@ func (r *reader) history() (*Run, *diag.Diagnostic) {
 	return translate(events)
 }
 
-// findEvents moves into the list of events. A file may also be just that list, or just the events.
-func (r *reader) findEvents() *diag.Diagnostic {
-	isBare := tellingKey.FindStringSubmatch(r.source.Text)[1] != "events"
+// findEvents moves into the list of events.
+func (r *reader) findEvents(isBare bool) *diag.Diagnostic {
 	if isBare && r.decoder.PeekKind() == '{' {
 		return nil
 	}

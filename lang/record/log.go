@@ -3,38 +3,41 @@ package record
 import (
 	"fmt"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"archlang/lang/diag"
 )
-
-// logLine is one line of a log in JSON Lines. docs/temporal.md describes it. Other keys are left alone.
-type logLine struct {
-	Step    string `json:"step"`
-	Outcome string `json:"outcome"`
-	Event   string `json:"event"`
-	End     string `json:"end"`
-	Cause   string `json:"cause"`
-}
 
 var (
 	stepOutcomes = map[string]Outcome{"": OK, "ok": OK, "fails": Failed, "timeout": TimedOut, "stopped": Stopped}
 	endOutcomes  = map[string]Outcome{"finish": OK, "fail": Failed}
 )
 
+// log reads JSON Lines, or the same objects in one list.
 func (r *reader) log() (*Run, *diag.Diagnostic) {
 	run := &Run{Untimed: true, Unfinished: "it has no `end`"}
-	for !r.isAtEnd() {
-		var line logLine
-		at, problem := r.next(&line)
+	for !r.isAtEnd() || r.decoder.StackDepth() > 0 {
+		if kind := r.decoder.PeekKind(); kind == '[' && run.Size == 0 || kind == ']' {
+			if _, err := r.decoder.ReadToken(); err != nil {
+				return nil, r.notJSON(err)
+			}
+			continue
+		}
+		var fields map[string]jsontext.Value
+		at, problem := r.next(&fields)
 		if problem != nil {
 			return nil, problem
 		}
 		if run.Unfinished == "" {
-			return nil, errorAt(at, "this comes after the `end`; a file holds one run")
+			return nil, errorAt(at, "this comes after the `end`; a file holds one run, oldest line first")
 		}
 		run.Size++
-		event := Event{At: at.Location().Bare(), Label: fmt.Sprint("line ", at.Line()), Call: run.Size}
-		if mistake := run.addLine(line, event); mistake != "" {
-			return nil, errorAt(at, "%s", mistake)
+		line, err := readLine(fields)
+		if err == nil {
+			err = run.addLine(line, Event{At: at.Location().Bare(), Label: fmt.Sprint("line ", at.Line()), Call: run.Size})
+		}
+		if err != nil {
+			return nil, errorAt(at, "%v", err)
 		}
 	}
 	if run.Size == 0 {
@@ -44,32 +47,23 @@ func (r *reader) log() (*Run, *diag.Diagnostic) {
 }
 
 // addLine adds the events of a line, or says what is wrong with it.
-func (run *Run) addLine(line logLine, e Event) (mistake string) {
-	if line.Cause != "" {
-		e.Causes = []string{line.Cause}
+func (run *Run) addLine(line *logLine, e Event) (err error) {
+	if e.Outcome, err = line.howItEnded(); err != nil {
+		return err
 	}
-	var isKnown bool
+	if line.cause != "" {
+		e.Causes = []string{line.cause}
+	}
 	switch {
-	case line.Step != "" && line.Event == "" && line.End == "":
-		if e.Outcome, isKnown = stepOutcomes[line.Outcome]; !isKnown {
-			return fmt.Sprintf("the outcome %q is not \"ok\", \"fails\", \"timeout\" or \"stopped\"", line.Outcome)
-		}
-		if line.Outcome == "" && line.Cause != "" {
-			return "a step with a `cause` needs `\"outcome\": \"fails\"`"
-		}
-		e.Kind, e.Name = Began, line.Step
+	case line.step != "":
+		e.Kind, e.Name = Began, line.step
 		run.Events = append(run.Events, e)
 		e.Kind = Ended
-	case line.Event != "" && line.Step == "" && line.End == "":
-		e.Kind, e.Name = Signalled, line.Event
-	case line.End != "" && line.Step == "" && line.Event == "":
-		if e.Outcome, isKnown = endOutcomes[line.End]; !isKnown {
-			return fmt.Sprintf("the end %q is not \"finish\" or \"fail\"", line.End)
-		}
-		e.Kind, run.Unfinished = Closed, ""
+	case line.event != "":
+		e.Kind, e.Name = Signalled, line.event
 	default:
-		return "a line needs exactly one of `step`, `event` and `end`"
+		e.Kind, e.IsCauseChosen, run.Unfinished = Closed, true, ""
 	}
 	run.Events = append(run.Events, e)
-	return ""
+	return nil
 }

@@ -1,9 +1,11 @@
 package record
 
 import (
-	"errors"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,7 +17,9 @@ import (
 )
 
 // A file is told by the first key that only one format has. Keys inside a string have escaped quotes.
-var tellingKey = regexp.MustCompile(`"(eventId|eventType|events|step|event|end)"\s*:`)
+var tellingKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(eventId|eventType|events)"\s*:|(?i:"(step|event|end)")\s*:\s*"`)
+})
 
 // Read reads a Temporal history or a log. It returns neither a run nor a problem if the file is something else.
 func Read(name string, data []byte) (*Run, *diag.Diagnostic) {
@@ -25,15 +29,17 @@ func Read(name string, data []byte) (*Run, *diag.Diagnostic) {
 	}
 	r := &reader{source: &diag.Source{Name: name, Text: strings.ReplaceAll(text, "\r\n", "\n")}}
 	r.decoder = jsontext.NewDecoder(strings.NewReader(r.source.Text), jsontext.AllowInvalidUTF8(true))
-	switch key := tellingKey.FindStringSubmatch(text); {
-	case key == nil && strings.HasSuffix(name, ".jsonl"):
+	key := tellingKey().FindStringSubmatch(text)
+	isNamedAsLog := slices.Contains([]string{".jsonl", ".ndjson", ".log"}, strings.ToLower(path.Ext(name)))
+	switch {
+	case key != nil && key[2] != "":
 		return r.log()
-	case key == nil, key[1] == "events" && !strings.Contains(text, `"eventType"`):
+	case key == nil && !isNamedAsLog, key != nil && key[1] == "events" && !strings.Contains(text, `"eventType"`):
 		return nil, nil
-	case key[1] == "step" || key[1] == "event" || key[1] == "end":
+	case key == nil, isNamedAsLog && !strings.Contains(text, `EventAttributes"`): // a log may have an `eventId` too
 		return r.log()
 	}
-	return r.history()
+	return r.history(key[1] != "events")
 }
 
 type reader struct {
@@ -58,11 +64,7 @@ func (r *reader) next(value any) (diag.Span, *diag.Diagnostic) {
 		return diag.Span{}, r.notJSON(err)
 	}
 	at := r.spanAt(int(r.decoder.InputOffset()) - len(raw))
-	err = json.Unmarshal(raw, value, jsontext.AllowInvalidUTF8(true))
-	if misfit, ok := errors.AsType[*json.SemanticError](err); ok && misfit.JSONPointer != "" {
-		return at, errorAt(at, "`%s` has the wrong kind of value here", misfit.JSONPointer.LastToken())
-	}
-	if err != nil {
+	if json.Unmarshal(raw, value, jsontext.AllowInvalidUTF8(true)) != nil {
 		return at, errorAt(at, "an object is needed here")
 	}
 	return at, nil

@@ -76,6 +76,8 @@ type Event struct {
 	// Causes names a failure, outermost first. AnyCause says that they were not recorded.
 	Causes   []string
 	AnyCause bool
+	// IsCauseChosen marks an ending whose first cause is a name that the workflow's own code gave it.
+	IsCauseChosen bool
 	// IsRetried marks a failure that the engine kept from the workflow, by trying again.
 	IsRetried bool
 
@@ -85,6 +87,8 @@ type Event struct {
 	IsTotal bool
 	// IsOptional marks what the process need not have: a backoff, a timer that led to nothing, or a signal sent out.
 	IsOptional bool
+	// KnowsOfCancellation marks a start or a wait that the code let happen, though it had learnt of the cancellation.
+	KnowsOfCancellation bool
 
 	// At is where the event is recorded, or the code that caused it. Label is what its file calls it.
 	At    diag.Location

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,10 @@ type translator struct {
 	calls int
 	// localAttempts counts those of a local activity that is backing off, by its name.
 	localAttempts map[string]int
+	// knownFrom is the id of the first event at which the code has surely learnt of a cancellation, or 0.
+	knownFrom number
+	// failureTypes holds those with which calls have failed.
+	failureTypes map[string]bool
 }
 
 var outcomes = map[string]Outcome{
@@ -43,7 +48,7 @@ var outcomes = map[string]Outcome{
 func translate(history []*historyEvent) (*Run, *diag.Diagnostic) {
 	t := &translator{history: history, open: map[number]Event{}, localAttempts: map[string]int{}}
 	t.started, t.closed = map[number]*historyEvent{}, map[number]*historyEvent{}
-	t.cancelled = map[number]*historyEvent{}
+	t.cancelled, t.failureTypes, t.knownFrom = map[number]*historyEvent{}, map[string]bool{}, cancellationKnownFrom(history)
 	t.Run = Run{Name: history[0].WorkflowType.Name, Size: len(history), Unfinished: "it is still running"}
 	for _, e := range history {
 		_, isEnd := outcomes[e.Type]
@@ -76,6 +81,11 @@ func (t *translator) event(id number) *historyEvent {
 
 func (t *translator) add(at *historyEvent, e Event) {
 	e.At, e.Label = at.at.Location().Bare(), fmt.Sprintf("event %d (%s)", at.ID, at.Type)
+	isDecision := at.Type == "TimerFired" || isCommand(at) && at.Type != "MarkerRecorded" // that is written at its end
+	e.KnowsOfCancellation = isDecision && t.knownFrom > 0 && at.ID >= t.knownFrom
+	if e.Kind == Ended && len(e.Causes) > 0 {
+		t.failureTypes[e.Causes[0]] = true
+	}
 	t.Events = append(t.Events, e)
 }
 
@@ -113,7 +123,7 @@ func (t *translator) translate(e *historyEvent) *diag.Diagnostic {
 		if e.Failure == nil && e.Type != "WorkflowExecutionFailed" {
 			t.close(e, Event{})
 		} else {
-			t.close(e, Event{Outcome: Failed, Causes: e.Failure.causes()})
+			t.close(e, Event{Outcome: Failed, Causes: e.Failure.causes(), IsCauseChosen: t.isChosen(e.Failure)})
 		}
 	case "WorkflowExecutionCanceled":
 		t.close(e, Event{Outcome: Failed, Causes: []string{Cancelled}})
@@ -130,6 +140,21 @@ func (t *translator) translate(e *historyEvent) *diag.Diagnostic {
 func (t *translator) close(at *historyEvent, e Event) {
 	e.Kind, t.Unfinished = Closed, ""
 	t.add(at, e)
+}
+
+// isChosen reports whether the workflow named its failure. The type of one that it passes on is most often an SDK's.
+func (t *translator) isChosen(f *failure) bool {
+	if f == nil || f.ApplicationFailureInfo == nil {
+		return false
+	}
+	name := f.ApplicationFailureInfo.Type
+	return !IsNameless(name) && !t.failureTypes[name]
+}
+
+// IsNameless reports whether the type of an error is what an SDK gives one that the code has not named.
+func IsNameless(errorType string) bool {
+	// Those of fmt.Errorf and errors.Join in Go, and the default in TypeScript.
+	return slices.Contains([]string{"", "wrapError", "wrapErrors", "joinError", "Error"}, errorType)
 }
 
 func isCommand(e *historyEvent) bool { return e.WorkflowTaskCompletedEventID > 0 }

@@ -195,7 +195,7 @@ func (w *world) ending() record.Event {
 			e.Causes = append(e.Causes, model.Timeout)
 		case f.GetCanceledFailureInfo() != nil:
 			e.Causes = append(e.Causes, record.Cancelled)
-		case name != "" && name != "wrapError": // which is all that fmt.Errorf adds
+		case !record.IsNameless(name):
 			e.Causes = append(e.Causes, w.causeOf(name))
 		}
 	}

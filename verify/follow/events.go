@@ -249,11 +249,10 @@ func (s *search) endsAs(n *node, e *record.Event) bool {
 	return ending.Cause == "" || slices.ContainsFunc(e.Causes, isSame) || !differs
 }
 
-// unknownCause returns a cause that the code chose for its ending and that the process
-// lacks, or "". A history has none, since most SDKs give every error a type.
+// unknownCause returns a cause that the code chose for its ending and that the process lacks, or "".
 func (s *search) unknownCause(e *record.Event) string {
-	for _, name := range e.Causes {
-		isChosen := (s.Strict || s.run.Untimed) && name != model.Timeout && name != record.Cancelled
+	for i, name := range e.Causes {
+		isChosen := (s.Strict || i == 0 && e.IsCauseChosen) && name != model.Timeout && name != record.Cancelled
 		if isChosen && !s.causes[s.fold(name)] {
 			return name
 		}

@@ -77,9 +77,9 @@ func (s *search) passedDeadline(at spot) *model.Step {
 }
 
 // pendingCancellation returns the arm that must stop a step, since the workflow has been cancelled, or nil.
-// Only a strict record tells that the code knew: in a history, a cancellation can cross a command.
+// The record must tell that the code knew, since a cancellation can cross a command.
 func (s *search) pendingCancellation(at spot) *model.Step {
-	if !s.Strict || len(at.signals) == 0 {
+	if isKnown := s.Strict || s.run.Events[at.at].KnowsOfCancellation; !isKnown || len(at.signals) == 0 {
 		return nil
 	}
 	for _, by := range at.step.StoppedBy() {
