@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"archlang/lang/lazy"
 	"archlang/lang/load"
 	"archlang/lang/model"
 	"archlang/lang/scenario"
@@ -98,12 +98,12 @@ func newDraft(
 
 // figure matches what an edit of the model can change in a check that is otherwise the same: a
 // count or a time at its end, or the members of a `parallel`.
-var figure = regexp.MustCompile(`(?s)( happens( [<>=]+)?| [<>=]+) [0-9][0-9a-z.]*$|^(parallel) \{.*`)
+var figure = lazy.Regexp(`(?s)( happens( [<>=]+)?| [<>=]+) [0-9][0-9a-z.]*$|^(parallel) \{.*`)
 
 func keyed(checks []string) (all []draftCheck) {
 	seen := map[string]int{}
 	for _, text := range checks {
-		subject := figure.ReplaceAllString(text, "$3")
+		subject := figure().ReplaceAllString(text, "$3")
 		seen[subject]++
 		all = append(all, draftCheck{Key: fmt.Sprint(seen[subject], " ", subject), Text: text})
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 	"archlang/lang/model"
 	"archlang/lang/scenario"
 	"archlang/lang/syntax"
@@ -90,12 +90,12 @@ func (c cursor) problemsOn(lines protocol.Range) []diag.Diagnostic {
 	})
 }
 
-var didYouMean = regexp.MustCompile("did you mean `([^`]+)`")
+var didYouMean = lazy.Regexp("did you mean `([^`]+)`")
 
 // correction finds what a "did you mean" is about: of the words that the diagnostic points
 // at, and the last parts of its paths, the one that is most like the suggestion.
 func correction(pointed diag.Span, hint string) (misspelt diag.Span, meant string, ok bool) {
-	match := didYouMean.FindStringSubmatch(hint)
+	match := didYouMean().FindStringSubmatch(hint)
 	if match == nil {
 		return misspelt, "", false
 	}

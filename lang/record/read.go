@@ -2,10 +2,8 @@ package record
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,12 +12,11 @@ import (
 
 	"archlang/lang/asl/document"
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // A file is told by the first key that only one format has. Keys inside a string have escaped quotes.
-var tellingKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(eventId|eventType|events)"\s*:|(?i:"(step|event|end)")\s*:\s*"`)
-})
+var tellingKey = lazy.Regexp(`"(eventId|eventType|events)"\s*:|(?i:"(step|event|end)")\s*:\s*"`)
 
 // Read reads a Temporal history or a log. It returns neither a run nor a problem if the file is something else.
 func Read(name string, data []byte) (*Run, *diag.Diagnostic) {

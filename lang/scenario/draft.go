@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"archlang/lang/diag"
 	"archlang/lang/interp"
+	"archlang/lang/lazy"
 	"archlang/lang/model"
 	"archlang/lang/syntax"
 )
@@ -52,7 +52,7 @@ func (d *Draft) settles(run *interp.Run) bool {
 	})
 }
 
-var mishap = regexp.MustCompile(` (fails|elapses|stopped|applied|never)\b|^at end `)
+var mishap = lazy.Regexp(` (fails|elapses|stopped|applied|never)\b|^at end `)
 
 // Shorten drops checks from the middle of a long draft, but for those on what goes wrong or
 // is left out, and the ones next to them. The pins still fix the whole run.
@@ -62,7 +62,7 @@ func (d *Draft) Shorten(most int) {
 	}
 	isMishap := make([]bool, len(d.Checks))
 	for i, check := range d.Checks {
-		isMishap[i] = mishap.MatchString(check)
+		isMishap[i] = mishap().MatchString(check)
 	}
 	const ends, around = 4, 2
 	var kept []string

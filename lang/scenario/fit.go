@@ -1,11 +1,11 @@
 package scenario
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"archlang/lang/interp"
+	"archlang/lang/lazy"
 	"archlang/lang/model"
 )
 
@@ -103,8 +103,8 @@ func (d *Draft) KeepPassing(passes func(*Draft) bool) {
 }
 
 var (
-	exactCount = regexp.MustCompile(`^(.*) happens (\d+)$`)
-	endingOnly = regexp.MustCompile(`^(finish|fail)( all)?( ".*")?$`)
+	exactCount = lazy.Regexp(`^(.*) happens (\d+)$`)
+	endingOnly = lazy.Regexp(`^(finish|fail)( all)?( ".*")?$`)
 )
 
 // weaker returns checks that say less than one. Of a `parallel`, the members that hold alone stay together.
@@ -126,10 +126,10 @@ func weaker(check string, holds func(...string) bool) []string {
 	if condition, ok := strings.CutPrefix(check, "at end "); ok {
 		return []string{"sometimes " + condition}
 	}
-	if parts := exactCount.FindStringSubmatch(check); parts != nil {
+	if parts := exactCount().FindStringSubmatch(check); parts != nil {
 		return []string{parts[1] + " sometimes", parts[1] + " happens <= " + parts[2]}
 	}
-	if endingOnly.MatchString(check) {
+	if endingOnly().MatchString(check) {
 		return []string{check + " sometimes"}
 	}
 	return nil

@@ -2,13 +2,13 @@ package syntax
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // File is a parsed source file.
@@ -26,7 +26,7 @@ func (f *File) UnreadWords() iter.Seq[string] {
 		for _, part := range f.Unread {
 			// A string may lack its end there, so any run of name characters counts, as well as each string.
 			text := f.Source.Text[part.Start:part.End]
-			for _, word := range slices.Concat(strings.Split(text, `"`), namePattern.FindAllString(text, -1)) {
+			for _, word := range slices.Concat(strings.Split(text, `"`), namePattern().FindAllString(text, -1)) {
 				if !yield(norm.NFC.String(word)) {
 					return
 				}
@@ -35,7 +35,7 @@ func (f *File) UnreadWords() iter.Seq[string] {
 	}
 }
 
-var namePattern = regexp.MustCompile(`[\pL\pM\pN_-]+`)
+var namePattern = lazy.Regexp(`[\pL\pM\pN_-]+`)
 
 // Comment is a `//` or `/* */` comment, with its marks.
 type Comment struct {

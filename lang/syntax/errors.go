@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,6 +12,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // mistake is a syntax error whose message is already known.
@@ -59,8 +59,8 @@ var ruleNames = map[string]string{
 }
 
 var (
-	expectedRule = regexp.MustCompile(`^(?:\([^()]*\)|<?\w+>?|"[^"]+")`)
-	ruleItem     = regexp.MustCompile(`(?:^\(*|\| )(<?\w+>?|"[^"]+")`)
+	expectedRule = lazy.Regexp(`^(?:\([^()]*\)|<?\w+>?|"[^"]+")`)
+	ruleItem     = lazy.Regexp(`(?:^\(*|\| )(<?\w+>?|"[^"]+")`)
 )
 
 // explain turns a parser's error into a diagnostic.
@@ -92,7 +92,7 @@ func expectation(err *participle.UnexpectedTokenError) string {
 		ebnf = "(" + strings.TrimLeft(ebnf, "(")
 	}
 	var names []string
-	for _, item := range ruleItem.FindAllStringSubmatch(expectedRule.FindString(ebnf), -1) {
+	for _, item := range ruleItem().FindAllStringSubmatch(expectedRule().FindString(ebnf), -1) {
 		name, known := ruleNames[item[1]]
 		if !known {
 			name = "`" + strings.Trim(item[1], `"`) + "`"

@@ -2,11 +2,11 @@ package syntax
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // The printer has two halves. print*.go says which tokens a node consists of. This
@@ -172,7 +172,7 @@ func (p *printer) flushComments(offset int32, depth int, keepBlank bool) {
 func (p *printer) newLine(offset int32, depth int, keepBlank bool) {
 	if len(p.out) > 0 {
 		p.out = append(p.out, '\n')
-		if keepBlank && p.last != openingBrace && blankLine.MatchString(p.gap(offset)) {
+		if keepBlank && p.last != openingBrace && blankLine().MatchString(p.gap(offset)) {
 			p.out = append(p.out, '\n')
 		}
 	}
@@ -182,7 +182,7 @@ func (p *printer) newLine(offset int32, depth int, keepBlank bool) {
 	p.glued = true
 }
 
-var blankLine = regexp.MustCompile(`\n\s*\n`)
+var blankLine = lazy.Regexp(`\n\s*\n`)
 
 // text returns the output, with the comments that end neighbouring lines aligned.
 func (p *printer) text() string {

@@ -1,20 +1,20 @@
 package syntax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 var (
 	habits = map[string]string{
 		"times": "the number stands alone: `retry 3 { … }`", "elif": "write `else if`", "elsif": "write `else if`",
 	}
-	spokenDuration = regexp.MustCompile(`^([\d.]+)[ \x{a0}]*(\pL+)`)
+	spokenDuration = lazy.Regexp(`^([\d.]+)[ \x{a0}]*(\pL+)`)
 	unitSpellings  = []struct{ prefix, unit string }{
 		{"ms", "ms"}, {"milli", "ms"}, {"mo", ""}, {"s", "s"}, {"m", "m"}, {"h", "h"}, {"d", "d"}, {"w", "w"},
 	}
@@ -96,7 +96,7 @@ func durationHint(rest, wanted string) string {
 		return ""
 	}
 	const rule = "the units are ms, s, m, h, d and w, with no space before them"
-	match := spokenDuration.FindStringSubmatch(rest)
+	match := spokenDuration().FindStringSubmatch(rest)
 	if match == nil {
 		return rule
 	}

@@ -9,8 +9,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"io/fs"
 	"math"
 	"os"
@@ -60,7 +58,11 @@ func Open(warn func(error)) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
-	binary, err := identifyBinary()
+	executable, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	binary, err := identify(executable)
 	if err != nil {
 		return nil, err
 	}
@@ -68,22 +70,6 @@ func Open(warn func(error)) (*Cache, error) {
 	c := &Cache{dir: dir, binary: binary, warn: func(err error) { once.Do(func() { warn(err) }) }}
 	c.ready = sync.OnceValue(c.prepare)
 	return c, nil
-}
-
-// identifyBinary takes two checksums that the CPU has instructions for, because a
-// cryptographic hash of the binary would take longer than a small run does.
-func identifyBinary() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	ieee, castagnoli := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
-	size, err := io.Copy(io.MultiWriter(ieee, castagnoli), file)
-	return fmt.Sprint(size, ieee.Sum32(), castagnoli.Sum32()), errors.Join(err, file.Close())
 }
 
 // Key returns the key of some sources, under settings that spell all else that the

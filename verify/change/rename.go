@@ -3,11 +3,11 @@ package change
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"archlang/lang/lazy"
 	"archlang/lang/model"
 	"archlang/lang/syntax"
 	"archlang/result"
@@ -91,7 +91,7 @@ func (r renames) of(word string) string {
 	return word
 }
 
-var outlineWord = regexp.MustCompile(`"(\\.|[^"\\])*"|[^\s",:]+`)
+var outlineWord = lazy.Regexp(`"(\\.|[^"\\])*"|[^\s",:]+`)
 
 // explainAll reports whether two outlines differ in nothing but the renames.
 func (r renames) explainAll(before, after string) bool {
@@ -100,8 +100,8 @@ func (r renames) explainAll(before, after string) bool {
 		spellings[[2]string{syntax.Spell(from), syntax.Spell(to)}] = true
 		spellings[[2]string{syntax.Quote(from), syntax.Quote(to)}] = true
 	}
-	sameLayout := slices.Equal(outlineWord.Split(before, -1), outlineWord.Split(after, -1))
-	return sameLayout && slices.EqualFunc(outlineWord.FindAllString(before, -1), outlineWord.FindAllString(after, -1),
+	sameLayout := slices.Equal(outlineWord().Split(before, -1), outlineWord().Split(after, -1))
+	return sameLayout && slices.EqualFunc(outlineWord().FindAllString(before, -1), outlineWord().FindAllString(after, -1),
 		func(from, to string) bool { return from == to || spellings[[2]string{from, to}] })
 }
 

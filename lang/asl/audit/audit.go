@@ -3,14 +3,13 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"archlang/lang/asl"
 	"archlang/lang/asl/dataflow"
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // Rule is one kind of finding.
@@ -126,9 +125,7 @@ func (a *auditor) nearest(s *dataflow.State) (nearest *dataflow.Point) {
 	return nearest
 }
 
-var allowance = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`archlang:\s*allow\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
-})
+var allowance = lazy.Regexp(`archlang:\s*allow\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
 
 // isAllowed reports whether the Comment of a finding's state, or that of the machine, allows its rule.
 func (a *auditor) isAllowed(problem diag.Diagnostic) bool {

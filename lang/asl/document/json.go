@@ -4,19 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // stringOrSubstitution finds substitutions, and steps over the strings that may hold them.
-var stringOrSubstitution = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\$\{[^{}"\n]*\}`)
-})
+var stringOrSubstitution = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\$\{[^{}"\n]*\}`)
 
 // quoteSubstitutions turns each bare `${Name}`, which is no JSON, into a string of the same length.
 func quoteSubstitutions(text string) string {

@@ -1,13 +1,12 @@
 package document
 
 import (
-	"regexp"
 	"strconv"
-	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // origin is a text that was parsed: a file that starts at base, or a string whose bytes have places.
@@ -72,9 +71,7 @@ func (n *Node) places() []int32 {
 }
 
 // opening matches what comes before the content of a string: YAML's tag and anchor, and a quote or a block's header.
-var opening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[!&]\S*\s+)*(?:["']|[|>].*\n)?`)
-})
+var opening = lazy.Regexp(`^(?:[!&]\S*\s+)*(?:["']|[|>].*\n)?`)
 
 // appendSpread gives some bytes the places of a range that does not spell them one by one.
 func appendSpread(places []int32, length int, at diag.Range) []int32 {

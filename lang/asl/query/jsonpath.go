@@ -3,29 +3,23 @@ package query
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"archlang/lang/asl/document"
 	"archlang/lang/diag"
+	"archlang/lang/lazy"
 )
 
 // AWS's paths are those of Jayway's JsonPath, with variables. The Go libraries follow RFC 9535, which refuses
 // `$.detail-type` and `$.[0]`. Only a path to one value is followed here, and these few patterns spell those.
 var (
-	pathRoot = lazyPattern(`^\$(?:\$|[\pL_][\pL\pN_]*)?`)
-	pathStep = lazyPattern(`^(?:\.([^.\[\]()*?@,:'"\\\s]+)|\.?\['([^'\\]*)'\]|\.?\["([^"\\]*)"\]|\.?\[(\d{1,9})\])`)
+	pathRoot = lazy.Regexp(`^\$(?:\$|[\pL_][\pL\pN_]*)?`)
+	pathStep = lazy.Regexp(`^(?:\.([^.\[\]()*?@,:'"\\\s]+)|\.?\['([^'\\]*)'\]|\.?\["([^"\\]*)"\]|\.?\[(\d{1,9})\])`)
 	// quotedText is a string in a path, or an argument of an intrinsic function.
-	quotedText = lazyPattern(`'(?:[^'\\]|\\(?s:.))*'|"(?:[^"\\]|\\(?s:.))*"`)
+	quotedText = lazy.Regexp(`'(?:[^'\\]|\\(?s:.))*'|"(?:[^"\\]|\\(?s:.))*"`)
 )
-
-// lazyPattern keeps the compiling of a pattern out of the program's start.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // parsePath reads a JSONPath. One with a wildcard, a filter or a substitution is Unknown.
 func parsePath(text string) (*Expr, error) {
