@@ -3,6 +3,7 @@ package flow
 import (
 	"bufio"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"archlang/internal/testenv"
 	"archlang/result"
 )
 
@@ -32,7 +34,14 @@ type browser interface {
 
 func TestInChromium(t *testing.T) { playScenes(t, startChromium(t)) }
 
-func TestInFirefox(t *testing.T) { playScenes(t, startFirefox(t)) }
+var inFirefox = flag.Bool("firefox", testenv.Required(), "play the scenes again in Firefox, as .ci/run does")
+
+func TestInFirefox(t *testing.T) {
+	if !*inFirefox {
+		t.Skip("-firefox plays the same scenes in Firefox")
+	}
+	playScenes(t, startFirefox(t))
+}
 
 // playScenes uses the built command and a real browser, as a person does.
 func playScenes(t *testing.T, tab browser) {

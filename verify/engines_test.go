@@ -81,6 +81,12 @@ func (d *duel) compare(process *model.Process, text string) {
 		d.gaveUp++
 		return
 	}
+	if verify.NeedsSearch(spec) { // there is no second engine, but the result must be sound in itself
+		if problem := d.difference(spec, text, searched, searched); problem != "" {
+			d.Errorf("%s\n%s%s", problem, process.Span.Source.Text, text)
+		}
+		return
+	}
 	proved := d.formulas.Check(d.Context(), test)
 	d.compared++
 	d.verdicts[proved.Verdict]++

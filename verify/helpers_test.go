@@ -3,6 +3,7 @@ package verify_test
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"testing"
 
 	"archlang/internal/testenv"
@@ -12,6 +13,12 @@ import (
 	"archlang/result"
 	"archlang/verify"
 )
+
+// The collector runs as seldom as it does in the binary, which saves a quarter of the time.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400)
+	m.Run()
+}
 
 func resolve(t testing.TB, text string) *model.Package {
 	t.Helper()

@@ -28,6 +28,7 @@ func TestCleanBesideARun(t *testing.T) {
 }
 
 func TestSIGTERMEndsARunThatIsBlocked(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.write("m.arch", passes)
 	s.must(syscall.Mkfifo(s.path("report.xml"), 0o666)) // opening it waits for a reader that never comes

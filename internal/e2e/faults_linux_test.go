@@ -58,6 +58,7 @@ func answering(reply string) string {
 }
 
 func TestSolverFaults(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		script string
 		code   int
@@ -96,6 +97,7 @@ func TestInterrupt(t *testing.T) {
 }
 
 func TestColourAndProgressOnATerminal(t *testing.T) {
+	t.Parallel()
 	script, s := testenv.Need(t, "script"), withSolver(t, "wait")
 	s.env = append(s.env, "TERM=xterm", "NO_COLOR=")
 	onTerminal := func() *exec.Cmd {

@@ -120,6 +120,7 @@ func nested(open, inner, closing string, n int) string {
 
 // Past a limit, the answer names the file and the limit, within 2 GiB.
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	needLinux(t)
 	const proof = `test "t" of P { when { *: any } then { A.x happens < 1000000000 } }`
 	var chain strings.Builder

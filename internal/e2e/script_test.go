@@ -16,6 +16,7 @@ import (
 // The scripts have two commands of their own: `exits CODE PROGRAM ARG...`, and
 // `need PROGRAM`, which skips the script where the program is not installed.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join(root, "testdata", "script"), UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
