@@ -19,6 +19,8 @@ type cleanup struct {
 	branches [][]cleanup
 	// copies is set if registered is what a round and so many copies of it each registered.
 	copies *copies
+	// bundle, if set, holds the cleanups that this one stands for.
+	bundle *bundle
 }
 
 func appendBranches(list []cleanup, fork *model.Step, branches [][]cleanup) []cleanup {
@@ -31,7 +33,9 @@ func appendBranches(list []cleanup, fork *model.Step, branches [][]cleanup) []cl
 // stepsOf returns the steps of cleanups, branch after branch.
 func stepsOf(cleanups []cleanup) (steps []*model.Step) {
 	for _, c := range cleanups {
-		if c.copies != nil {
+		if c.bundle != nil {
+			steps = append(steps, stepsOf(c.bundle.list)...)
+		} else if c.copies != nil {
 			steps = append(steps, stepsOf(c.registered)...)
 		} else if c.branches == nil {
 			steps = append(steps, c.step)
@@ -54,7 +58,11 @@ func (r *mover) addRegistered(more ...cleanup) {
 			return
 		}
 	}
-	r.t.registered = append(r.t.registered, more...)
+	if r.Bundles {
+		r.t.registered = appendBundled(r.t.registered, more)
+	} else {
+		r.t.registered = append(r.t.registered, more...)
+	}
 }
 
 // shield starts cleanups, which no deadline around them can stop.
@@ -118,6 +126,7 @@ func (r *mover) rollBack(saga *model.Step, registered []cleanup) {
 // nextCompensation runs compensations as a mirror image of the steps that registered them.
 func (r *mover) nextCompensation(end exit) {
 	f := r.top()
+	f.cleanups = unbundled(f.cleanups)
 	saga, left := f.step, len(f.cleanups)
 	if end.how == failed && saga.BestEffort {
 		r.record(Entry{Kind: Dropped, Step: saga})

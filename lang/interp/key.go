@@ -190,11 +190,18 @@ func (k *Keys) nameBranches(fork *thread) {
 		}
 		k.nameBranches(t)
 		k.buffer = k.appendThread(k.buffer[:0], t, fork)
-		if t.id = k.ids[string(k.buffer)]; t.id == 0 {
-			t.id = len(k.ids) + 1
-			k.ids[string(k.buffer)] = t.id
-		}
+		t.id = k.intern(k.buffer)
 	}
+}
+
+// intern returns the number that stands for a part of a key. It is never 0.
+func (k *Keys) intern(part []byte) int {
+	id := k.ids[string(part)]
+	if id == 0 {
+		id = len(k.ids) + 1
+		k.ids[string(part)] = id
+	}
+	return id
 }
 
 func (k *Keys) appendThread(key []byte, t, fork *thread) []byte {
@@ -369,6 +376,10 @@ func (k *Keys) appendCleanups(key []byte, list []cleanup) []byte {
 	key = appendInt(key, len(list))
 	for i := range list {
 		c := &list[i]
+		if c.bundle != nil {
+			key = appendInt(appendStep(key, nil), k.idOf(c.bundle))
+			continue
+		}
 		key = k.appendCleanups(appendEnv(appendStep(key, c.step), c.env), c.registered)
 		key = appendInt(key, choose(c.branches == nil, 0, 1))
 		if c.branches == nil {

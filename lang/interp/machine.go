@@ -37,6 +37,8 @@ type Options struct {
 	// SkipsRepeatedUndo registers no compensation a second time. That is no run, but it lets
 	// a loop that registers one in each round come back to a state.
 	SkipsRepeatedUndo bool
+	// Bundles keeps the states of a long saga small. It rules out Repeats.
+	Bundles bool
 	// Forgets, if set, says of which `try`s the time under the deadline is forgotten: see untimed.go.
 	Forgets func(try *model.Step) bool
 	// Widest is how many rounds Moves offers a `parallel each` that has no `max`.

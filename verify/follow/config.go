@@ -16,8 +16,8 @@ type config struct {
 	at int
 	// flights are the calls that a branch waits for, by path. One that has begun and is not here has been given up.
 	flights []flight
-	// signals have come, and have not been taken. They are indexes of events.
-	signals []int
+	// signals have come, and have not been taken, by name.
+	signals []backlog
 	// struck holds the deadlines that have passed, until their try ends.
 	struck []instance
 	// focus is the path of a branch that has made a silent move, and so is the only one to go on.
@@ -47,6 +47,27 @@ type flight struct {
 	instance
 	// began is the index of its event.
 	began int
+}
+
+// backlog counts the signals of one name that wait to be taken.
+type backlog struct {
+	name  string
+	count int
+}
+
+// signalled returns the config with so many more signals of a name.
+func (c config) signalled(name string, more int) config {
+	i, isThere := slices.BinarySearchFunc(c.signals, name, func(b backlog, name string) int {
+		return cmp.Compare(b.name, name)
+	})
+	if isThere {
+		more += c.signals[i].count
+		c.signals = without(c.signals, i)
+	}
+	if more > 0 {
+		c.signals = slices.Insert(slices.Clip(c.signals), i, backlog{name, more})
+	}
+	return c
 }
 
 func with[T any](list []T, item T) []T { return append(slices.Clip(list), item) }
@@ -105,7 +126,10 @@ func (c *config) appendKey(key []byte, keys *interp.Keys) []byte {
 	for _, deadline := range c.struck {
 		key = keys.AppendBranch(appendInts(key, deadline.step.Index), c.state, deadline.path)
 	}
-	return keys.AppendBranch(appendInts(key, c.signals...), c.state, c.focus)
+	for _, b := range c.signals {
+		key = append(appendInts(key, b.count, len(b.name)), b.name...)
+	}
+	return keys.AppendBranch(key, c.state, c.focus)
 }
 
 func appendInts(key []byte, list ...int) []byte {

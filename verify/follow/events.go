@@ -30,7 +30,7 @@ func (s *search) consume(n *node, e *record.Event, spots, movers []spot) {
 	case record.Signalled:
 		needsNoMove = true
 		if len(s.Steps(e.Name)) > 0 {
-			after.signals = with(n.signals, n.at)
+			after = after.signalled(e.Name, 1)
 		}
 	case record.Closed:
 		needsNoMove = n.state.HasEnded() && n.state.Unfounded() == nil && s.endsAs(n, e)

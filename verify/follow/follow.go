@@ -16,7 +16,6 @@ package follow
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"slices"
 
 	"archlang/lang/interp"
@@ -70,7 +69,8 @@ type walker struct {
 
 func newWalker(spec *model.Spec) *walker {
 	w := &walker{}
-	w.machine = interp.NewMachine(spec, interp.Options{Free: true, Terse: true, AsksTimers: true, Observer: &w.left})
+	options := interp.Options{Free: true, Terse: true, AsksTimers: true, Bundles: true, Observer: &w.left}
+	w.machine = interp.NewMachine(spec, options)
 	w.keys = w.machine.Keys(interp.Reductions{})
 	return w
 }
@@ -131,6 +131,8 @@ type node struct {
 	isCovered bool
 	// idle counts the rounds of loops since the last event.
 	idle int
+	// resume is set in place of all else, for moves that have been put off.
+	resume func()
 }
 
 // edge is one move, or one event that needs none.
@@ -154,12 +156,15 @@ func (s *search) explore() (*Reading, error) {
 		last := len(s.stack) - 1
 		n := s.stack[last]
 		s.stack = s.stack[:last]
-		if n.at == len(s.run.Events) {
+		switch {
+		case n.resume != nil:
+			n.resume()
+		case n.at == len(s.run.Events):
 			ends = append(ends, n)
-			continue
+		default:
+			s.noteProgress(n)
+			s.expand(n)
 		}
-		s.noteProgress(n)
-		s.expand(n)
 		slices.Reverse(s.stack[last:]) // the likeliest came first
 		if len(s.stack) == 0 && len(ends) == 0 {
 			s.deepen()
@@ -172,14 +177,14 @@ func (s *search) explore() (*Reading, error) {
 		s.cover(slices.Clone(ends))
 		return s.readingOf(ends[0]), nil
 	case len(s.stack) > 0:
-		return nil, fmt.Errorf("%w; the best gets as far as: %v", ErrUndecided, &s.run.Events[s.furthest[0].at])
+		return nil, s.undecided()
 	}
 	return nil, s.mismatch()
 }
 
 func (s *search) add(c config, from edge) {
 	s.key = c.appendKey(s.key[:0], s.keys)
-	digest := sha256.Sum256(s.key) // a key grows with the compensations that are registered
+	digest := sha256.Sum256(s.key) // a key grows with the branches
 	if known := s.seen[digest]; known != nil {
 		if s.Reached != nil {
 			known.others = append(known.others, from)

@@ -117,3 +117,32 @@ func TestWideForksAreDecided(t *testing.T) {
 		}
 	}
 }
+
+// Each of these would pass the limit on work if a state grew with the run, or each number of rounds were tried in turn.
+func TestLongLogsAreDecided(t *testing.T) {
+	const items, rounds = 10_000, 300
+	for body, text := range map[string]string{
+		"saga { each x { > a unwind > u }; > z }": strings.Repeat("+a a ", items) + "+z z! " + strings.Repeat("+u u ", items),
+		"loop { await s; > a }":                   strings.Repeat("?s ", items) + strings.Repeat("+a a ", items-1) + "+a a! ",
+		"parallel each x { retry 2 { > a }; if c { > b } }": strings.Repeat("+a a! +a a +a a +b b ", rounds/2) +
+			"+a a! +a a! ",
+	} {
+		if _, err := follow.New(process(t, "process P { "+body+" }"), follow.Options{}).Follow(runOf(text + "fail")); err != nil {
+			t.Errorf("%s: %v", body, err)
+		}
+	}
+}
+
+// A saga keeps its older compensations in bundles. Each must still run, in its turn.
+func TestALongSagaIsUndoneInOrder(t *testing.T) {
+	const items = 25
+	p := process(t, "process P { saga { each x { saga { each y { if c { > a unwind > u } else { > b unwind > v } } } }; > z } }")
+	work := strings.Repeat("+a a +a a +b b ", items) + "+z z! "
+	for undone := range 3 {
+		text := work + strings.Repeat("+v v +u u +u u ", items-undone/2) + strings.Repeat("+u u ", undone%2) + "fail"
+		_, err := follow.New(p, follow.Options{}).Follow(runOf(text))
+		if _, isMismatch := errors.AsType[*follow.Mismatch](err); undone == 0 && err != nil || undone > 0 && !isMismatch {
+			t.Errorf("case %d: %v", undone, err)
+		}
+	}
+}

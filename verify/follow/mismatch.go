@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"archlang/lang/diag"
 	"archlang/lang/model"
@@ -68,6 +69,17 @@ func (s *search) mismatch() *Mismatch {
 	slices.SortStableFunc(m.Instead, func(a, b diag.Note) int { return a.Line - b.Line })
 	m.Hint = cmp.Or(m.Hint, s.hintOn(m))
 	return m
+}
+
+// undecided says how far the search has come.
+func (s *search) undecided() error {
+	m := s.mismatch()
+	var instead []string
+	for _, note := range m.Instead {
+		instead = append(instead, note.Message)
+	}
+	return fmt.Errorf("%w; the best gets as far as %s (%v), where the process has: %s",
+		ErrUndecided, cmp.Or(m.Event.Label, "this"), m.Event, strings.Join(instead, "; or "))
 }
 
 // lastPlace returns the step of the last move on the way to a node.

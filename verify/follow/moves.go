@@ -68,14 +68,14 @@ func (s *search) isPrivate(at spot) bool {
 
 // withoutTwins returns the spots that pass a test, less those that stand just as an earlier one does.
 func (s *search) withoutTwins(spots []spot, test func(spot) bool) (kept []spot) {
-	var free []spot
+	free := map[*model.Step][]spot{}
 	for _, at := range spots {
 		switch isTwin := func(other spot) bool { return at.IsTwinOf(other.Turn) }; {
 		case !test(at):
 		case s.walker == s.exact || at.step == nil || s.flightOf(at) >= 0:
 			kept = append(kept, at)
-		case !slices.ContainsFunc(free, isTwin):
-			kept, free = append(kept, at), append(free, at)
+		case !slices.ContainsFunc(free[at.step], isTwin):
+			kept, free[at.step] = append(kept, at), append(free[at.step], at)
 		}
 	}
 	return kept
@@ -176,10 +176,7 @@ func (s *search) moveSilently(at spot) {
 		}
 	case at.IsQuestion() && step.SideBySide:
 		likely, likeliest := s.likelyRounds(step, at.at)
-		for _, rounds := range likely {
-			c.hasSpareRound = at.hasSpareRound || rounds > likeliest
-			s.take(at, c, model.Answer{Rounds: rounds})
-		}
+		s.fork(at, c, likely, likeliest)
 	default:
 		for _, move := range s.machine.Moves(nil, at.state, at.Turn) {
 			s.takeMove(at, c, move)
@@ -200,9 +197,9 @@ func (s *search) waitSilently(at spot, c config) {
 	}
 }
 
-// signalFor returns the index in c.signals of the oldest that a step can take, or -1.
+// signalFor returns the index in c.signals of those that a step can take, or -1.
 func (s *search) signalFor(c *config, step *model.Step) int {
-	return slices.IndexFunc(c.signals, func(event int) bool { return s.isCalled(step, s.run.Events[event].Name) })
+	return slices.IndexFunc(c.signals, func(b backlog) bool { return s.isCalled(step, b.name) })
 }
 
 // takeSignal returns the config once a step has had its signal, if it needs one.
@@ -211,6 +208,5 @@ func (s *search) takeSignal(c config, step *model.Step) (config, bool) {
 	if i < 0 {
 		return c, !s.IsSignal(step)
 	}
-	c.signals = without(c.signals, i)
-	return c, true
+	return c.signalled(c.signals[i].name, -1), true
 }

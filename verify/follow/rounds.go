@@ -7,15 +7,25 @@ import (
 	"archlang/lang/record"
 )
 
-// likelyRounds lists the numbers of rounds that the rest of the record leaves a `parallel each`. The
-// likeliest is the number of calls that now begin together. A round may show nothing, so it allows
-// enough more for the fork to fail.
+// fork starts a `parallel each` with the first of some numbers of rounds. The others wait on the stack, since each
+// makes all of its branches.
+func (s *search) fork(at spot, c config, rounds []int, likeliest int) {
+	c.hasSpareRound = at.hasSpareRound || rounds[0] > likeliest
+	s.workLeft -= rounds[0]
+	s.take(at, c, model.Answer{Rounds: rounds[0]})
+	if len(rounds) > 1 {
+		s.stack = append(s.stack, &node{resume: func() { s.fork(at, c, rounds[1:], likeliest) }})
+	}
+}
+
+// likelyRounds lists the numbers of rounds that the rest of the record leaves a `parallel each`, the likeliest
+// first. A round may show nothing, so it allows enough more for the fork to fail.
 func (s *search) likelyRounds(fork *model.Step, from int) (rounds []int, likeliest int) {
 	counted := fork
 	if first := firstCall(fork); first != nil && s.hidden[first.Index] == nil {
 		counted = first
 	}
-	shown, isTogether := 0, true
+	shown, together, isTogether := 0, 0, true
 	isSure := counted != fork && s.isAlone(fork) // that each call which begins now has a round of its own
 	for i := from; i < len(s.run.Events); i++ {
 		e := &s.run.Events[i]
@@ -26,7 +36,7 @@ func (s *search) likelyRounds(fork *model.Step, from int) (rounds []int, likelie
 		isInside := isTimer || slices.ContainsFunc(s.Steps(e.Name), counted.Holds)
 		isTogether = isTogether && e.Kind == record.Began && isInside
 		if isTogether {
-			likeliest++
+			together++
 			isSure = isSure && len(s.Steps(e.Name)) == 1
 		}
 		if isInside && e.Kind != record.Ended {
@@ -38,15 +48,46 @@ func (s *search) likelyRounds(fork *model.Step, from int) (rounds []int, likelie
 	if fork.Max > 0 && (fork.Max < most || canCountUnseen) {
 		most = fork.Max
 	}
-	for n := min(likeliest, most); n <= most; n++ {
+	least := 0
+	if isSure {
+		least = min(together, most)
+	}
+	likeliest = min(max(together, s.roundsThatShow(fork, from)), most)
+	for n := likeliest; n <= most; n++ {
 		rounds = append(rounds, n)
 	}
-	if !isSure {
-		for n := range min(likeliest, most) {
-			rounds = append(rounds, n)
-		}
+	for n := least; n < likeliest; n++ {
+		rounds = append(rounds, n)
 	}
 	return rounds, likeliest
+}
+
+// roundsThatShow guesses the rounds of a fork where they do not all begin together, as in a log. It is the
+// most times that a call is made which no round makes twice, before some call outside the fork begins.
+func (s *search) roundsThatShow(fork *model.Step, from int) (rounds int) {
+	ends := map[*model.Step]int{} // but for those that may be retried
+	for i := from; i < len(s.run.Events); i++ {
+		e := &s.run.Events[i]
+		steps := s.Steps(e.Name)
+		if e.Kind == record.Began && len(steps) > 0 && !slices.ContainsFunc(steps, fork.Holds) {
+			break
+		}
+		if e.Kind != record.Ended || len(steps) != 1 || !fork.Holds(steps[0]) {
+			continue
+		}
+		call := steps[0]
+		between := s.Process.Steps[fork.Index+1 : call.Index]
+		isLoop := func(outer *model.Step) bool { return outer.Kind.IsLoop() && outer.Holds(call) }
+		isRetry := func(outer *model.Step) bool { return outer.Kind == model.Retry && outer.Holds(call) }
+		if slices.ContainsFunc(between, isLoop) {
+			continue
+		}
+		rounds = max(rounds, ends[call]+1)
+		if e.Outcome == record.OK || !slices.ContainsFunc(between, isRetry) {
+			ends[call]++
+		}
+	}
+	return rounds
 }
 
 // isAlone reports whether no other fork is inside a fork or around it, so that calls which overlap each need a round.
