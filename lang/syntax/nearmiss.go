@@ -77,6 +77,8 @@ func nearMiss(text string, found *lexer.Token, wanted string) string {
 		return "a key is followed by `:`"
 	case found.Value == "on" && wanted == "the end of the line":
 		return whereOnStands
+	case wanted == "`then`" && slices.Contains(assertingWords, found.Value):
+		return howToAssert
 	case found.Value == "else":
 		return whereElseStands
 	case (wanted == "`then`" || wanted == "`}`") && slices.Contains([]string{"}", "when", "given"}, found.Value):

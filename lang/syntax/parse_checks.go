@@ -22,6 +22,9 @@ func (c *Check) Parse(lex *lexer.PeekingLexer) (err error) {
 	}
 	start := *lex
 	c.Form, err = parseCheckForm(lex)
+	if err != nil || !atEnd(lex.Peek()) {
+		err = cmp.Or(logicHabit(start), err)
+	}
 	if _, isRef := c.Form.(*StepCheck); isRef && !atEnd(lex.Peek()) || c.Form == nil {
 		err = cmp.Or(checkHabit(start), err)
 	}

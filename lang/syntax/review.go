@@ -94,10 +94,12 @@ func (r *reviewer) skipped(m *Member, s *Skipped, lenient bool) {
 
 // moduleKind warns of a module that would make a test or an aspect vanish in silence.
 func (r *reviewer) moduleKind(kind Path) {
-	lower := strings.ToLower(kind.Text)
-	if isDeclarationKeyword(lower) || lower == "aspect" {
-		hint := diag.DidYouMean(kind.Text, slices.Values(keywords))
-		r.warn(kind.Range, "this declares a module of the kind `"+kind.Text+"`", hint)
+	message := "this declares a module of the kind `" + kind.Text + "`"
+	switch lower := strings.ToLower(kind.Text); {
+	case isDeclarationKeyword(lower) || lower == "aspect":
+		r.warn(kind.Range, message, diag.DidYouMean(kind.Text, slices.Values(keywords)))
+	case lower == "assert" || lower == eventually:
+		r.warn(kind.Range, message, howToAssert)
 	}
 }
 

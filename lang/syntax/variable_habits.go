@@ -19,6 +19,7 @@ const (
 var (
 	declaringWords = strings.Fields("var let const int bool global shared local")
 	lockWords      = strings.Fields("lock unlock mutex acquire release semaphore synchronized")
+	clearingWords  = strings.Fields("unset clear reset")
 	atomicWords    = strings.Fields("atomic atomically transaction")
 )
 
@@ -34,8 +35,13 @@ func variableHabit(ahead lexer.PeekingLexer) error {
 	if err := assignmentHabit(wordOf(first), &ahead); err != nil {
 		return err
 	}
+	if err := assertionHabit(first, ahead); err != nil {
+		return err
+	}
 	at, message := tokenRange(first), describe(first)+" is not a step"
 	switch {
+	case slices.Contains(clearingWords, first.Value) && isWord(ahead.Peek()):
+		return &mistake{at, message, "write `set " + Spell(wordOf(ahead.Peek()).Text) + ": no`, or `: 0` for a number"}
 	case slices.Contains(lockWords, first.Value):
 		return &mistake{at, message, howToLock}
 	case slices.Contains(atomicWords, first.Value):
