@@ -170,9 +170,27 @@ func TestHover(t *testing.T) {
 	}
 }
 
+// completion is some text with its cursor, and the labels that must and must not be offered, joined by `;`.
+type completion struct{ typed, want, unwanted string }
+
+func (c completion) check(e *editor) {
+	e.set("new.arch", strings.Replace(c.typed, "|", "", 1))
+	list, err := e.server.Completion(e.t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.at("new.arch", c.typed)})
+	e.must(err)
+	labels := []string{""}
+	for _, item := range list.(protocol.CompletionItemSlice) {
+		labels = append(labels, item.Label)
+	}
+	isOffered := func(label string) bool { return slices.Contains(labels, label) }
+	isMissing := func(label string) bool { return !isOffered(label) }
+	if slices.ContainsFunc(strings.Split(c.want, ";"), isMissing) || slices.ContainsFunc(strings.Split(c.unwanted, ";"), isOffered) {
+		e.t.Errorf("%s: got %q", c.typed, labels)
+	}
+}
+
 func TestCompletionFitsThePlace(t *testing.T) {
 	e := shop(t)
-	for _, c := range []struct{ typed, want, unwanted string }{
+	for _, c := range []completion{
 		{`test "n" of Order { when { | } }`, `pay;"fragile";"receipt";limit;*`, "Pack;ok"},
 		{"test \"n\" of Order {\n when {\n pay: |", `ok;fails "card lost";stopped by limit;any`, "yes;pay"},
 		{`test "n" of Order { when { pay: fails "c|`, `"declined";"card lost"`, `"cancelled";applied`},
@@ -190,18 +208,7 @@ func TestCompletionFitsThePlace(t *testing.T) {
 		{`process N { | }`, "try;saga", "when"},
 		{`process N { } // |`, "", "process"},
 	} {
-		e.set("new.arch", strings.Replace(c.typed, "|", "", 1))
-		list, err := e.server.Completion(t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.at("new.arch", c.typed)})
-		e.must(err)
-		labels := []string{""}
-		for _, item := range list.(protocol.CompletionItemSlice) {
-			labels = append(labels, item.Label)
-		}
-		isOffered := func(label string) bool { return slices.Contains(labels, label) }
-		isMissing := func(label string) bool { return !isOffered(label) }
-		if slices.ContainsFunc(strings.Split(c.want, ";"), isMissing) || slices.ContainsFunc(strings.Split(c.unwanted, ";"), isOffered) {
-			t.Errorf("%s: got %q", c.typed, labels)
-		}
+		c.check(e)
 	}
 }
 
@@ -231,11 +238,37 @@ func TestDefinitionAndReferences(t *testing.T) {
 	}
 }
 
+// renaming gives the name at a place a new one. Its changes are nil if that must be refused.
+type renaming struct {
+	from, name string
+	changes    *strings.Replacer
+}
+
+// check renames in the first of some files, and compares them all.
+func (c renaming) check(e *editor, files ...string) {
+	texts := func() (all string) {
+		for _, file := range files {
+			all += e.text(file)
+		}
+		return all
+	}
+	before := texts()
+	edit, err := e.server.Rename(e.t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.at(files[0], c.from), NewName: c.name})
+	if c.changes == nil {
+		if err == nil {
+			e.t.Errorf("%s can be renamed to %s", c.from, c.name)
+		}
+		return
+	}
+	e.must(err)
+	e.apply(edit)
+	if got := texts(); got != c.changes.Replace(before) {
+		e.t.Errorf("%s to %s gives\n%s", c.from, c.name, got)
+	}
+}
+
 func TestRename(t *testing.T) {
-	for _, c := range []struct {
-		from, name string
-		changes    *strings.Replacer
-	}{
+	for _, c := range []renaming{
 		{"as |pay may", "the payment", strings.NewReplacer("as pay may", `as "the payment" may`, "{ pay:", `{ "the payment":`)},
 		{"> Bank.|charge", "Bank.debit", strings.NewReplacer("charge", "debit")},
 		{`"|fragile"`, "glass", strings.NewReplacer("fragile", "glass")},
@@ -243,19 +276,7 @@ func TestRename(t *testing.T) {
 		{"do |Pack", "Wrap", strings.NewReplacer("Pack", "Wrap")},
 		{"as |pay may", "limit", nil}, {"do |Pack", "Other", nil}, {"do |Pack", "a b", nil}, {"|saga", "x", nil},
 	} {
-		e := shop(t)
-		edit, err := e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.at("order.arch", c.from), NewName: c.name})
-		if c.changes == nil {
-			if err == nil {
-				t.Errorf("%s can be renamed to %s", c.from, c.name)
-			}
-			continue
-		}
-		e.must(err)
-		e.apply(edit)
-		if got := e.text("order.arch") + e.text("tests.arch"); got != c.changes.Replace(process+tests) {
-			t.Errorf("%s to %s gives\n%s", c.from, c.name, got)
-		}
+		c.check(shop(t), "order.arch", "tests.arch")
 	}
 }
 

@@ -1,7 +1,6 @@
 package lsp_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,10 +44,7 @@ func TestAVariableHasItsDefinitionReferencesAndHover(t *testing.T) {
 }
 
 func TestRenamingAVariable(t *testing.T) {
-	for _, c := range []struct {
-		from, name string
-		changes    *strings.Replacer
-	}{
+	for _, c := range []renaming{
 		{"shared |free", "left", strings.NewReplacer("as free", "as free", "free never", "free never", "free", "left")},
 		{"as |free", "woken", strings.NewReplacer("as free", "as woken", "free never", "woken never")},
 		{"until |seen", "got", strings.NewReplacer("seen = no", "seen = no", "seen", "got")},
@@ -57,24 +53,13 @@ func TestRenamingAVariable(t *testing.T) {
 	} {
 		e := newEditor(t, map[string]string{"m.arch": seats})
 		e.open("m.arch")
-		edit, err := e.server.Rename(t.Context(), &protocol.RenameParams{TextDocumentPositionParams: e.at("m.arch", c.from), NewName: c.name})
-		if c.changes == nil {
-			if err == nil {
-				t.Errorf("%s can be renamed to %s", c.from, c.name)
-			}
-			continue
-		}
-		e.must(err)
-		e.apply(edit)
-		if got := e.text("m.arch"); got != c.changes.Replace(seats) {
-			t.Errorf("%s to %s gives\n%s", c.from, c.name, got)
-		}
+		c.check(e, "m.arch")
 	}
 }
 
 func TestCompletionKnowsVariables(t *testing.T) {
 	e := newEditor(t, map[string]string{"m.arch": seats})
-	for _, c := range []struct{ typed, want, unwanted string }{
+	for _, c := range []completion{
 		{"process N {\n local n = 0\n { local gone = 0 }\n if |\n local later = 0\n}", "n;Seats.free", "gone;later;seen"},
 		{"process N {\n local n = 0\n if n > | { }\n}", "n;Seats.free", "Seats.hold"},
 		{"process N {\n local n = 0\n if n > 0: > |\n}", "Seats.hold", "n"},
@@ -91,17 +76,6 @@ func TestCompletionKnowsVariables(t *testing.T) {
 		{`test "n" of Rush { then { at end done or | } }`, "done;Seats.free", "seen;Seats.hold"},
 		{`test "n" of Rush { then { Seats.hold | } }`, "late", "done"},
 	} {
-		e.set("new.arch", strings.Replace(c.typed, "|", "", 1))
-		list, err := e.server.Completion(t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.at("new.arch", c.typed)})
-		e.must(err)
-		var labels []string
-		for _, item := range list.(protocol.CompletionItemSlice) {
-			labels = append(labels, item.Label)
-		}
-		isOffered := func(label string) bool { return slices.Contains(labels, label) }
-		isMissing := func(label string) bool { return !isOffered(label) }
-		if slices.ContainsFunc(strings.Split(c.want, ";"), isMissing) || slices.ContainsFunc(strings.Split(c.unwanted, ";"), isOffered) {
-			t.Errorf("%s: got %q", c.typed, labels)
-		}
+		c.check(e)
 	}
 }

@@ -2,13 +2,13 @@ package asl_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"archlang/lang/asl"
+	"archlang/lang/asl/asltest"
 	"archlang/lang/diag"
 	"archlang/lang/model"
 	"archlang/lang/syntax"
@@ -259,8 +259,7 @@ func FuzzRead(f *testing.F) {
 		if diag.HasErrors(problems) {
 			t.Fatalf("%s\n%s", printed, spell(problems))
 		}
-		isDetour := func(o model.Outcome) bool { return strings.HasPrefix(o.Place(), `if "going to `) }
-		if written := slices.DeleteFunc(pkg.Processes[0].Outcomes, isDetour); len(written) != len(pkg.Processes[1].Outcomes) {
+		if asltest.CountOutcomes(pkg.Processes[0]) != len(pkg.Processes[1].Outcomes) {
 			t.Fatalf("the outcomes must be those of the text, less its ways into loops:\n%s", printed)
 		}
 		for _, step := range pkg.Processes[1].Steps {

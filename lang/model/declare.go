@@ -22,11 +22,13 @@ func (r *resolver) claimID(id syntax.ID, d declaration) string {
 	return id.Text
 }
 
+// placed is a declaration with its full name.
+type placed struct {
+	declaration
+	key nameKey
+}
+
 func (r *resolver) declareProcessesAndPolicies() {
-	type placed struct {
-		declaration
-		key nameKey
-	}
 	var all []placed
 	nearest := depths{}
 	for _, d := range r.leaves {

@@ -14,10 +14,6 @@ import (
 
 func (r *resolver) declareGlobals() {
 	r.checkGlobalsOfDependencies()
-	type placed struct {
-		declaration
-		key nameKey
-	}
 	var all []placed
 	nearest := depths{}
 	for _, d := range r.leaves {

@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"archlang/lang/asl"
+	"archlang/lang/asl/asltest"
 	"archlang/lang/asl/history"
 	"archlang/lang/diag"
 	"archlang/lang/load"
@@ -29,17 +30,6 @@ func marshal(t testing.TB, value any) []byte {
 	return data
 }
 
-// countOutcomes leaves out the tests of the flags that stand for a jump, which only an import counts.
-func countOutcomes(target *replay.Target) int {
-	count := 0
-	for _, outcome := range target.Process.Outcomes {
-		if !strings.HasPrefix(outcome.Place(), `if "going to `) {
-			count++
-		}
-	}
-	return count
-}
-
 // bothWays loads a definition as a process that is from it, and as the text that `import` prints.
 func bothWays(t *testing.T, name string, data []byte) (direct, imported *replay.Target, problems []diag.Diagnostic) {
 	t.Helper()
@@ -53,7 +43,7 @@ func bothWays(t *testing.T, name string, data []byte) (direct, imported *replay.
 	if len(targets) != 2 {
 		t.Fatalf("it does not load: %v\n%s", problems, text)
 	}
-	if a, b := countOutcomes(targets[0]), countOutcomes(targets[1]); a != b {
+	if a, b := asltest.CountOutcomes(targets[0].Process), asltest.CountOutcomes(targets[1].Process); a != b {
 		t.Errorf("the definition has %d outcomes, and its import %d:\n%s", a, b, text)
 	}
 	return targets[0], targets[1], nil
