@@ -61,13 +61,25 @@ func (e *Encoding) overruns(least Int) Bool {
 
 // canLastUntil says where a step can last until a deadline, with no other coming first. A
 // stop that gives way needs no place here: the step can last until the outer deadline too.
-func (e *Encoding) canLastUntil(stopper *model.Stopper, a attempt) Bool {
+func (e *Encoding) canLastUntil(stopper *model.Stopper, a attempt) (canLast, isFirst Bool) {
 	d := e.frame.deadlines[e.deadlineOf(stopper)]
 	end := e.sumOf(d.spent, e.now.parts().spent)
 	end = e.sumOf(end, e.sumOf(a.whole.system, a.whole.business))
 	end.endless = e.Or(end.endless, a.slow)
-	comesFirst := e.Or(d.givesWay, d.shadowed).Not()
-	return e.And(comesFirst, e.canReach(end, d.length))
+	return e.And(d.shadowed.Not(), e.canReach(end, d.length)), d.givesWay.Not()
+}
+
+// comesFirst says where a stopper is the deadline that has the least time left, at most.
+func (e *Encoding) comesFirst(stopper *model.Stopper) Bool {
+	at := e.deadlineOf(stopper)
+	if at < 0 {
+		return solver.False
+	}
+	result := e.frame.deadlines[at].givesWay.Not()
+	for _, inner := range e.frame.deadlines[at+1:] {
+		result = e.And(result, inner.givesWay)
+	}
+	return result
 }
 
 // underDeadline builds the body of a `try within`.

@@ -17,6 +17,9 @@ type ordering struct {
 	reversed bool
 }
 
+// endsLast says where a part ends other than normally, and so is the last, if it runs.
+func (o *ordering) endsLast(part int) Bool { return o.keys[part][len(o.keys[part])-1] }
+
 // precedes says where part i comes before part j.
 func (e *Encoding) precedes(o *ordering, i, j int) Bool {
 	if i > j {

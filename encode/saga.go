@@ -141,15 +141,31 @@ func (e *Encoding) mirrorInOrder(forward *ordering, saga *model.Step) *block {
 	}
 	stopped := e.earlier(order, stops, false)
 	for i := range runs {
-		runs[i] = stopped(i).Not()
-		e.Loosen(runs[i].Not())
+		isSkipped := stopped(i)
+		e.Loosen(isSkipped)
+		runs[i] = e.Or(order.endsLast(i), isSkipped.Not()) // which counting is to know: that one is undone first
 	}
 	b := e.runInOrder(order, parts, runs, e.mix)
 	if len(b.ends) == 2 && b.ends[0].class == normal { // whether anything stops it does not depend on the order
 		succeeds := b.ends[0]
 		succeeds.when = e.Any(stops).Not()
 		e.Prefer(succeeds.when, b.when(normal))
+		e.declareNoneStops(succeeds.when, stops)
 		b.ends = tidy([]ending{succeeds, b.ends[1]})
 	}
 	return b
+}
+
+// declareNoneStops tells the solver that a rollback does not succeed by skipping the parts that would fail.
+func (e *Encoding) declareNoneStops(succeeds Bool, stops []Bool) {
+	if len(stops) < 2 || e.trial != nil {
+		return
+	}
+	e.Lemma(e.Count(succeeds), func() Bool {
+		isHidden := make([]Bool, len(stops))
+		for i := range stops {
+			isHidden[i] = e.And(succeeds, stops[i])
+		}
+		return e.Any(isHidden).Not()
+	})
 }

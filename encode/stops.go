@@ -24,21 +24,16 @@ type stop struct {
 	when   Bool
 	by     *model.Stopper
 	unsent bool
-	// forced is set unless the stop is known to be by the deadline that comes first.
-	forced bool
+	// isPinned is set unless the stop is known to be by the deadline that comes first.
+	isPinned bool
+	// needs is a part of when that holds even where a deadline forces the stop.
+	needs Bool
 }
 
 // unlessStopped builds a step that its stoppers can stop, and that otherwise completes.
 func (e *Encoding) unlessStopped(a attempt, complete func() *block) *block {
 	if a.step.Nearest == nil {
 		return complete()
-	}
-	stops := e.chosenStops(a)
-	if deadlines := e.frame.deadlines; len(deadlines) > 0 {
-		nearest := deadlines[len(deadlines)-1].stopper
-		timeIsUp := stop{when: e.overruns(Int{}), by: nearest, unsent: a.step.Kind == model.Call, forced: true}
-		overrun := stop{when: a.overruns, by: nearest, forced: true}
-		stops = slices.Concat([]stop{timeIsUp}, stops, []stop{overrun})
 	}
 	var first func(stops []stop) *block
 	first = func(stops []stop) *block {
@@ -49,7 +44,37 @@ func (e *Encoding) unlessStopped(a attempt, complete func() *block) *block {
 			func() *block { return e.stopped(a, stops[0]) },
 			func() *block { return first(stops[1:]) })
 	}
-	return first(stops)
+	return first(e.withForced(a, e.chosenStops(a)))
+}
+
+// withForced widens the chosen stops by those that a deadline forces. One with no time left comes before
+// any choice, and one that the step overruns comes after all.
+//
+// A stop that can be chosen anyway is no freer for being taken as free. So counting sees no sum of time here,
+// and all that it misses is that the steps which complete fit before the deadline: see declareInTime.
+func (e *Encoding) withForced(a attempt, stops []stop) []stop {
+	timeIsUp := e.overruns(Int{})
+	e.noteBranch(timeIsUp)
+	e.noteBranch(a.overruns)
+	mustStop := timeIsUp == solver.True || a.overruns == solver.True
+	laterIsChosen := solver.False
+	for i, s := range slices.Backward(stops) {
+		comesFirst := e.comesFirst(s.by)
+		forTimeUp := e.And(comesFirst, solver.Truth(s.unsent == (a.step.Kind == model.Call)))
+		forOverrun := e.And(comesFirst, solver.Truth(!s.unsent))
+		forOverrun = e.And(forOverrun, e.And(a.overruns, laterIsChosen.Not()))
+		laterIsChosen = e.Or(laterIsChosen, e.And(s.needs, s.when))
+
+		taken := e.If(timeIsUp, forTimeUp, e.Or(s.when, forOverrun))
+		if taken != s.when || e.HasArithmetic(taken) {
+			e.Loosen(taken)
+		}
+		stops[i].when = e.And(s.needs, taken)
+		if mustStop && stops[i].when != solver.False {
+			stops[i].when, mustStop = solver.True, false
+		}
+	}
+	return stops
 }
 
 // chosenStops returns the stops that the pins force or leave open.
@@ -73,13 +98,16 @@ func (e *Encoding) chosenStops(a attempt) (stops []stop) {
 					pinned = e.Or(pinned, when)
 				}
 			}
-			vars := &e.choiceVars
+			vars, needs := &e.choiceVars, solver.True
 			if by.Kind == model.DeadlineStopper {
-				vars = &e.faultVars
-				free = e.And(free, e.canLastUntil(by, a))
+				canLast, isFirst := e.canLastUntil(by, a)
+				if free == solver.True {
+					needs, canLast = canLast, solver.Truth(canLast != solver.False)
+				}
+				vars, free = &e.faultVars, e.And(free, e.And(canLast, isFirst))
 			}
 			when := e.Or(lastPinned, e.freely(e.Or(free, pinned), vars))
-			stops = append(stops, stop{when, by, unsent, e.Or(pinned, lastPinned) != solver.False})
+			stops = append(stops, stop{when, by, unsent, e.Or(pinned, lastPinned) != solver.False, needs})
 		}
 	}
 	return stops
@@ -88,7 +116,7 @@ func (e *Encoding) chosenStops(a attempt) (stops []stop) {
 // stopped builds a step that is stopped. A deadline gives way to an outer one that has no more time left.
 func (e *Encoding) stopped(a attempt, how stop) *block {
 	at := e.deadlineOf(how.by)
-	if at <= 0 || !how.forced {
+	if at <= 0 || !how.isPinned {
 		return e.stoppedEvent(a, how)
 	}
 	outer := how

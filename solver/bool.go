@@ -63,6 +63,12 @@ func (b *Builder) conjuncts(p Bool) (x, y Bool, ok bool) {
 	return Bool(n.A), Bool(n.B), n.Op == OpAnd
 }
 
+// foldable is conjuncts for a constructor, which leaves a term with a stand-in whole.
+func (b *Builder) foldable(p Bool) (x, y Bool, ok bool) {
+	x, y, ok = b.conjuncts(p)
+	return x, y, ok && !b.isPlain && !b.facts[p.ID()].hasStandIn
+}
+
 // And returns the conjunction.
 func (b *Builder) And(p, q Bool) Bool {
 	if p > q {
@@ -75,7 +81,7 @@ func (b *Builder) And(p, q Bool) Bool {
 		return q
 	}
 	// Only the newer term can have the other as an operand.
-	if x, y, ok := b.conjuncts(q); ok && !b.isPlain {
+	if x, y, ok := b.foldable(q); ok {
 		if folded, ok := b.absorb(p, q, x, y); ok {
 			return folded
 		}
@@ -98,7 +104,7 @@ func (b *Builder) absorb(p, q, x, y Bool) (Bool, bool) {
 	case x == p.Not():
 		return p, true
 	}
-	if u, v, ok := b.conjuncts(p); ok && p.Negated() && q.Negated() {
+	if u, v, ok := b.foldable(p); ok && p.Negated() && q.Negated() {
 		if common, restP, restQ, ok := commonOperand(u, v, x, y); ok && restP == restQ.Not() {
 			return common.Not(), true
 		}
@@ -155,7 +161,7 @@ func (b *Builder) factor(c, p, q Bool) (Bool, bool) {
 		return False, false
 	}
 	split := func(t Bool) (Bool, Bool) {
-		if x, y, ok := b.conjuncts(t); ok && !t.Negated() {
+		if x, y, ok := b.foldable(t); ok && !t.Negated() {
 			return x, y
 		}
 		return t, True

@@ -53,6 +53,8 @@ type facts struct {
 	traits         traits
 	// comparesSum is set if AtMost gave the node for a sum.
 	comparesSum bool
+	// hasStandIn keeps a term whole while others are built of it, so that all of it can be replaced.
+	hasStandIn bool
 	// family is the index of the family of the term, and of its negation, or 0.
 	family [2]int32
 }

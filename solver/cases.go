@@ -15,6 +15,8 @@ type problem struct {
 
 const noLimit = math.MinInt64
 
+var unlimited = vector(slices.Repeat([]int64{noLimit}, mostAxes))
+
 func (p problem) withCondition(condition Bool) problem {
 	p.conditions = append(slices.Clip(p.conditions), condition)
 	return p
@@ -37,7 +39,9 @@ func (p problem) withAxis(o Objective) (problem, int) {
 type counter struct {
 	*planner
 	objectives []Objective
-	cases      []*countedCase
+	// toBeat is a score that the first objective is known to reach.
+	toBeat int64
+	cases  []*countedCase
 }
 
 // countedCase is a problem whose circuit has outcomes.
@@ -122,6 +126,10 @@ func (c *counter) addCase(p problem) {
 	for i, o := range c.objectives {
 		p, scores[i] = c.withScore(p, o)
 	}
+	if len(scores) > 0 {
+		p.goal = raised(p.goal, scores[0], c.toBeat)
+	}
+	c.noteSlacks(p)
 	c.spend(1 + len(p.conditions))
 	f := frontier{planner: c.planner}
 	for _, condition := range p.conditions {

@@ -35,6 +35,8 @@ type circuit struct {
 	leaves []gateID
 	// renamings holds those of the copies. The first stands for none.
 	renamings []renaming
+	// places holds where each gate is in the view that is being made.
+	places scratch
 }
 
 type gateID int32

@@ -43,7 +43,7 @@ func isUnreal(err error) bool { return errors.As(err, &unrealError{}) }
 
 // counting runs work with the circuits of a goal, and reports whether the terms allow that.
 // The goal must imply the fixed literals.
-func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, work func(*counter)) bool {
+func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, toBeat int64, work func(*counter)) bool {
 	if s.isPlain || !tuning.Counting.IsOn() {
 		return false
 	}
@@ -53,7 +53,7 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, work
 	attempt := func(goal Bool, objectives []Objective) error {
 		return Guard(func() error {
 			goal, objectives = s.substitute(fixed, goal, objectives)
-			c := &counter{planner: s.planner, objectives: objectives}
+			c := &counter{planner: s.planner, objectives: objectives, toBeat: toBeat}
 			c.begin(allowanceFor(s.sizeOf(goal, objectives)))
 			c.split(problem{}, []Bool{goal}, nil)
 			c.allowance = frontsAllowance
@@ -71,23 +71,24 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, work
 // loosestFirst makes attempts at a goal, each with terms nearer to the real ones, until the outcome of one is real.
 func (s *Session) loosestFirst(goal Bool, objectives []Objective, attempt func(Bool, []Objective) error) error {
 	looseGoal, looseObjectives := s.loosened(goal, objectives)
+	s.planner.isExact = false
 	err := attempt(looseGoal, looseObjectives)
-	if looseGoal == goal && slices.Equal(looseObjectives, objectives) {
-		return err
-	}
 	for range tuning.Lemmas.Value {
 		unreal, ok := errors.AsType[unrealError](err)
 		if !ok {
 			return err
 		}
-		missed := s.missedLemma(goal, objectives, unreal.outcome)
-		if missed == True {
-			break
+		if !s.planner.keepPassedCaps(unreal.outcome) {
+			missed := s.missedLemma(goal, objectives, unreal.outcome)
+			if missed == True {
+				break
+			}
+			looseGoal = s.And(looseGoal, missed)
 		}
-		looseGoal = s.And(looseGoal, missed)
 		err = attempt(looseGoal, looseObjectives)
 	}
-	if isUnreal(err) {
+	if isUnreal(err) && (looseGoal != goal || !slices.Equal(looseObjectives, objectives)) {
+		s.planner.isExact = true
 		err = attempt(goal, objectives)
 	}
 	return err
@@ -123,7 +124,12 @@ func (s *Session) modelOf(literals, fixed []Bool, isAsPromised func(*Model) bool
 		return m
 	}
 	if len(s.standsFor) > 0 {
-		actual := s.realize(append(literals, fixed...))
+		variables, conditions := s.meanings(append(literals, fixed...))
+		// Many a stand-in has a value that nothing depends on, and that cannot be had.
+		if guessed := s.guessEach(variables, slices.DeleteFunc(slices.Clone(conditions), m.Holds)); isAsPromised(guessed) {
+			return guessed
+		}
+		actual := s.search(s.And(s.All(variables), s.All(conditions)), withoutCounting)
 		if actual != nil && isAsPromised(actual) {
 			return actual
 		}
@@ -134,7 +140,7 @@ func (s *Session) modelOf(literals, fixed []Bool, isAsPromised func(*Model) bool
 
 // solveByCounting returns a model of the goal or nil, and whether that is certain.
 func (s *Session) solveByCounting(goal Bool, fixed []Bool) (m *Model, ok bool) {
-	ok = s.counting(goal, fixed, nil, func(c *counter) {
+	ok = s.counting(goal, fixed, nil, 0, func(c *counter) {
 		if literals, found := c.any(); found {
 			m = s.modelOf(literals, fixed, func(m *Model) bool { return m.Holds(goal) })
 		}
@@ -144,7 +150,7 @@ func (s *Session) solveByCounting(goal Bool, fixed []Bool) (m *Model, ok bool) {
 
 // optimizeByCounting is Optimize, and reports whether it has finished.
 func (s *Session) optimizeByCounting(goal Bool, fixed []Bool, best **Model, objectives []Objective) bool {
-	return s.counting(goal, fixed, objectives, func(c *counter) {
+	return s.counting(goal, fixed, objectives, (*best).score(objectives[0]), func(c *counter) {
 		scores := make([]int64, len(objectives))
 		for i, o := range objectives {
 			known := (*best).score(o)

@@ -70,6 +70,15 @@ func (b *Builder) guessAfter(first, base Bool, terms []Bool) *Model {
 	return upTo(sort.Search(len(ends)-1, func(i int) bool { return !upTo(i + 1).Holds(base) }))
 }
 
+// guessEach returns a model of some literals, and of as many of the terms as a greedy pass can add.
+func (b *Builder) guessEach(literals, terms []Bool) *Model {
+	g := b.newGuesser(slices.Concat(literals, terms)...)
+	for _, p := range slices.Concat(literals, terms) {
+		g.try(p)
+	}
+	return b.model(g.variables(len(g.trail)), literals)
+}
+
 // unmet returns the conjuncts of a goal that are false in a model, and those that are just a variable's value.
 func (b *Builder) unmet(goal Bool, m *Model) Bool {
 	if x, y, ok := b.conjuncts(goal); ok && !goal.Negated() {

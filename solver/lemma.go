@@ -23,16 +23,21 @@ func (s *Session) missedLemma(goal Bool, objectives []Objective, outcome *Model)
 	for _, o := range objectives {
 		variables = variables.union(s.supportOf(o.Sum.node))
 	}
+	missed, takesAxis := True, false
 	for _, l := range s.lemmas {
-		if !s.supportOf(l.about).meets(variables) {
+		isLocal := s.isShort(l.about)
+		if !s.supportOf(l.about).meets(variables) || takesAxis && !isLocal {
 			continue
 		}
 		limit := l.build()
 		loosened, _ := s.loosened(limit, nil)
 		if !outcome.Holds(loosened) {
 			s.checked(limit.Not(), nil) // an answer will rest on it, so an observer gets to check it
-			return loosened
+			if isLocal {
+				loosened = s.spread(loosened)
+			}
+			missed, takesAxis = s.And(missed, loosened), takesAxis || !isLocal
 		}
 	}
-	return True
+	return missed
 }

@@ -23,6 +23,7 @@ func (b *Builder) Prefer(p, equal Bool) {
 	if _, ok := b.standIns[p.ID()]; !ok && !p.IsConst() {
 		b.standIns[p.ID()] = equal.NotIf(p.Negated())
 		b.facts[p.ID()].traits |= loose
+		b.facts[p.ID()].hasStandIn = true
 	}
 }
 
@@ -48,46 +49,14 @@ func (b *Builder) loosened(goal Bool, objectives []Objective) (Bool, []Objective
 	return goal, objectives
 }
 
-// realize returns a model of the literals in which each stand-in is what it stands for.
-func (s *Session) realize(literals []Bool) *Model {
-	terms := make([]Bool, len(literals))
-	for i, p := range literals {
-		terms[i] = p
-		if condition, ok := s.standsFor[p.ID()]; ok {
-			terms[i] = condition.NotIf(p.Negated())
+// meanings sorts the literals of an outcome into the real ones, and the conditions that the others stand for.
+func (b *Builder) meanings(literals []Bool) (variables, conditions []Bool) {
+	for _, p := range literals {
+		if condition, ok := b.standsFor[p.ID()]; ok {
+			conditions = append(conditions, condition.NotIf(p.Negated()))
+		} else {
+			variables = append(variables, p)
 		}
 	}
-	return s.search(s.All(terms), withoutCounting)
-}
-
-// halves returns sums of which the worst is never worse than an objective's, and that the
-// planner can take apart. It cannot do so with the lesser of two long sums that are wanted
-// large, or the greater of two that are wanted small. One half has the first of each such
-// pair and the other the second, which is exact if no run meets two pairs.
-func (p *planner) halves(o Objective) []Objective {
-	if !p.has(o.Sum.node, extremal) {
-		return []Objective{o}
-	}
-	isAwkward := func(id ID) bool {
-		op := p.nodes[id].Op
-		return (op == OpMin && o.Greatest || op == OpMax && !o.Greatest) && p.valuesOf(id) == nil
-	}
-	var halves []Objective
-	for _, isFirst := range []bool{true, false} {
-		r := p.rewriter(nil)
-		r.keep = func(id ID) bool { return !p.has(id, extremal) || !p.nodes[id].Op.IsInt() }
-		r.replaceInteger = func(id ID) (Int, bool) {
-			n := p.nodes[id]
-			if isFirst {
-				return Int{node: n.A}, isAwkward(id)
-			}
-			return Int{n.B, n.K}, isAwkward(id)
-		}
-		half := Objective{r.integer(o.Sum), o.Greatest}
-		if half == o {
-			return []Objective{o}
-		}
-		halves = append(halves, half)
-	}
-	return halves
+	return variables, conditions
 }

@@ -52,19 +52,27 @@ type pareto struct {
 // be those by which it is hardest to reach.
 func (s *search) frontsFor(goal vector, objective, room int, weights ...vector) *pareto {
 	t := &pareto{planner: s.planner, view: s.view, axes: s.axes, room: room, isWhole: true}
-	t.finest = slices.Index(s.magnitude[:], slices.Max(s.magnitude[:]))
-	t.fronts = make([][]entry, len(s.gates))
 	weights = slices.Compact(weights)
 	if room > tuning.Beam.Value && tuning.NearbyMultipliers.IsOn() {
 		weights = append(weights, around(weights[0])...)
 	}
-	mixed := len(weights)
 	t.ceilings = make([][]int64, s.axes)
 	for axis := range s.axes {
-		weights = append(weights, unit(axis))
 		if axis != objective {
 			t.ceilings[axis] = s.ceilings(axis, goal[axis])
 		}
+	}
+	s.fill(t, goal, weights...)
+	return t
+}
+
+// fill works out the front of each gate.
+func (s *search) fill(t *pareto, goal vector, weights ...vector) {
+	t.finest = slices.Index(s.magnitude[:], slices.Max(s.magnitude[:]))
+	t.fronts = make([][]entry, len(s.gates))
+	mixed := len(weights)
+	for axis := range s.axes {
+		weights = append(weights, unit(axis))
 	}
 	bounds := s.bounds(goal, weights)
 	t.bounds, t.ofAxes = bounds[:mixed], bounds[mixed:]
@@ -76,7 +84,6 @@ func (s *search) frontsFor(goal vector, objective, room int, weights ...vector) 
 			Abandon(errTangled)
 		}
 	}
-	return t
 }
 
 func (t *pareto) frontOf(id gateID) []entry {

@@ -36,6 +36,15 @@ type planner struct {
 	// allowance is the work that is left, counted in items.
 	allowance int
 
+	// slacks holds those that the local fronts were made for, if hasFronts.
+	slacks    vector
+	hasFronts bool
+	// leftOut holds the caps that this goal does without, and keptCaps those that some goal has needed.
+	leftOut  []leftOutCap
+	keptCaps map[ID]bool
+	// isExact is set in the last attempt at a goal, which has the real terms and all their caps.
+	isExact bool
+
 	values map[ID][]int64
 	// Scratch space.
 	stack     []item
@@ -47,13 +56,13 @@ func (b *Builder) newPlanner() *planner {
 	return &planner{
 		Builder: b, circuit: newCircuit(),
 		planned: map[string]gateID{}, originals: map[string]original{},
-		values: map[ID][]int64{},
+		values: map[ID][]int64{}, keptCaps: map[ID]bool{},
 	}
 }
 
 // begin readies the planner for a goal. Work on the last may have been abandoned.
 func (p *planner) begin(allowance int) {
-	p.allowance, p.stack = allowance, p.stack[:0]
+	p.allowance, p.stack, p.leftOut = allowance, p.stack[:0], nil
 	p.connected = make(variableSet, len(p.variables)/64+1)
 }
 
@@ -130,11 +139,15 @@ func (p *planner) planGroup(items []item, span int) gateID {
 
 // takeApart plans a group of so many variables, at the partition of its first item.
 func (p *planner) takeApart(items []item, span int) gateID {
-	f := frontier{planner: p, items: items}
 	top, next := len(p.stack), p.firstToExpand(items, span)
-	gate := p.expand(f.clone(), next, p.partitionOf(items[next].node()))
-	p.stack = p.stack[:top]
-	return gate
+	defer func() { p.stack = p.stack[:top] }()
+	f := frontier{planner: p, items: items}.clone()
+	for i, it := range slices.Backward(items) {
+		if (i == next || span <= 4*it.width()) && p.needsFront(it) {
+			return p.planByFront(f, i)
+		}
+	}
+	return p.expand(f, next, p.partitionOf(items[next].node()))
 }
 
 // firstToExpand returns the index of the widest item of a group. But if the group is a row of
@@ -155,7 +168,7 @@ func (p *planner) firstToExpand(items []item, span int) int {
 // expand replaces an item by each way to meet it. While there is just one, it goes on to those that cross a partition.
 func (p *planner) expand(f frontier, next int, s partition) gateID {
 	var buffer [2]way
-	for ; next >= 0 && !f.impossible; next = f.crossing(s) {
+	for ; next >= 0 && !f.impossible && !p.needsFront(f.items[next]); next = f.crossing(s) {
 		p.spend(len(f.items))
 		it := f.items[next]
 		f.items = slices.Delete(f.items, next, next+1)

@@ -13,33 +13,25 @@ type view struct {
 	scratch []int64
 }
 
-func (c *circuit) view(root gateID) view {
-	const needed = 1
-	places, size := make([]gateID, root+1), 0
-	places[root] = needed
-	for id := root; id >= 0; id-- {
-		if places[id] != needed {
-			continue
-		}
-		size++
-		if g := &c.gates[id]; g.kind != pointGate {
-			places[g.a], places[g.b] = needed, needed
-		}
-	}
-	v := view{gates: make([]gate, 0, size), scratch: make([]int64, size)}
-	for id, place := range places {
-		if place != needed {
-			continue
+func (c *circuit) view(root gateID) (v view) {
+	c.places.reset(len(c.gates))
+	var place func(id gateID) gateID
+	place = func(id gateID) gateID {
+		if known, ok := c.places.get(ID(id)); ok {
+			return gateID(known.node)
 		}
 		g := c.gates[id]
 		if g.kind == pointGate {
-			g.a = gateID(id)
+			g.a = id
 		} else {
-			g.a, g.b = places[g.a], places[g.b]
+			g.a, g.b = place(g.a), place(g.b)
 		}
-		places[id] = gateID(len(v.gates))
-		v.gates = append(v.gates, g)
+		v.gates = append(withRoom(v.gates), g)
+		c.places.set(ID(id), Int{node: ID(v.root())})
+		return v.root()
 	}
+	place(root)
+	v.scratch = make([]int64, len(v.gates))
 	return v
 }
 

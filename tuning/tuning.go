@@ -44,7 +44,9 @@ var (
 	// ExactComparison is the most variables of a comparison that has no axis and yet is not taken as free.
 	ExactComparison = define("exact-comparison", 8, never)
 	// Lemmas is the most that one goal takes on. Each needs an axis.
-	Lemmas = define("lemmas", 3, 0)
+	Lemmas = define("lemmas", 6, 0)
+	// LocalFronts is the most variables of a comparison, minimum or maximum that gets a Pareto front of its own.
+	LocalFronts = define("local-fronts", 400, 0)
 	// Multipliers is the most steps of the search for the best Lagrange multipliers.
 	Multipliers = define("multipliers", 40, 1)
 	// NearbyMultipliers bounds a large front by multipliers near the best ones too.
