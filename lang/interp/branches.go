@@ -35,6 +35,12 @@ func (m *Machine) HasFailedBranch(s *State, turn Turn, fork *model.Step) bool {
 	return t != nil && t.firstFailure() != nil
 }
 
+// HasEndedWell reports whether the branch of a turn has ended normally by a later state, in which its fork goes on.
+func (m *Machine) HasEndedWell(s *State, turn Turn) bool {
+	t := m.lineTo(s, turn.thread)[len(turn.Path())]
+	return t.at == ended && t.end.how == normally
+}
+
 func (m *Machine) runnerOf(s *State, turn Turn, step *model.Step) *thread {
 	for _, t := range m.lineTo(s, turn.thread) {
 		for f := t.top; f != nil; f = f.below {

@@ -8,9 +8,9 @@
 // A call is one move of the machine and two events of the record. Its beginning ties it to a branch
 // that stands at such a call, and its end makes the move. So calls that overlap must be in branches.
 //
-// Three things keep the search near-linear. A branch that has made a silent move goes on alone until
-// it does something that shows (config.focus). The rounds of a fork are taken as
-// interchangeable. And a stopper stops its branches from left to right.
+// Four things keep the search small. A branch that has made a silent move goes on alone until it does
+// something that shows (config.focus). It ends silently only once its fork could join. The rounds of a
+// fork are taken as interchangeable. And a stopper stops its branches from left to right.
 package follow
 
 import (

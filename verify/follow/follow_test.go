@@ -74,21 +74,24 @@ func TestRuns(t *testing.T) {
 	const child = "do C; > z }\nsubprocess C { try { > a; if c: fail } finally { > b cannot fail } "
 	// A run that is rejected has a `*` before the first event that cannot happen.
 	for body, runs := range map[string][]string{
-		"> S.a; > S.b":                          {"+a a +b b finish", "+a *+b a b finish", "+a a *finish", "+a a! *+b", "+a *a~"},
-		"parallel { > a; > b }":                 {"+a +b b a finish", "+a +b a! b fail", "+a +b a! *fail"},
-		"> a may fail x":                        {"+a a!x fail", "+a *a!y fail", "+a *a@1s fail"},
-		"await 1h; > a":                         {"1h +a a finish", "*2h +a", "*+a", "*stall"},
-		"> a; await 1h":                         {"*1h +a a finish"},
-		"await s":                               {"?s finish", "stall", "?s *stall", "?t *finish"},
-		"await s within 1h":                     {"?s finish", "1h fail", "*stall", "*fail"},
-		"try within 1m { > a }":                 {"+a a@1m fail", "+a 1m a~ fail", "+a 1m fail", "+a *a@2m", "+a *a@10s", "+a *stall"},
-		"try within 1m { > a; > b }":            {"+a a@10s fail", "+a a 1m *+b"},
-		"> a times out after 1m":                {"+a a@1m fail", "+a *a@2m"},
-		"retry 2 backoff 1s { > a }":            {"+a a! 1s +a a finish", "+a a! *+a", "+a a! 1s +a a! *1s"},
-		"try { > a } on s { > b }":              {"+a ?s a~ +b b finish", "+a ?s +b a b finish", "+a ?s a finish", "+a *+b"},
-		"parallel each x max 2 { > a }":         {"finish", "+a +a a a finish", "+a +a *+a"},
-		"parallel each x concurrency 1 { > a }": {"+a a +a a finish", "+a *+a"},
-		"parallel until failure { > a; > b }":   {"+a +b a! b~ fail", "+a +b a! fail", "+a +b b~ *a finish"},
+		"> S.a; > S.b":                  {"+a a +b b finish", "+a *+b a b finish", "+a a *finish", "+a a! *+b", "+a *a~"},
+		"parallel { > a; > b }":         {"+a +b b a finish", "+a +b a! b fail", "+a +b a! *fail"},
+		"> a may fail x":                {"+a a!x fail", "+a *a!y fail", "+a *a@1s fail"},
+		"await 1h; > a":                 {"1h +a a finish", "*2h +a", "*+a", "*stall"},
+		"> a; await 1h":                 {"*1h +a a finish"},
+		"await s":                       {"?s finish", "stall", "?s *stall", "?t *finish"},
+		"await s within 1h":             {"?s finish", "1h fail", "*stall", "*fail"},
+		"try within 1m { > a }":         {"+a a@1m fail", "+a 1m a~ fail", "+a 1m fail", "+a *a@2m", "+a *a@10s", "+a *stall"},
+		"try within 1m { > a; > b }":    {"+a a@10s fail", "+a a 1m *+b"},
+		"> a times out after 1m":        {"+a a@1m fail", "+a *a@2m"},
+		"retry 2 backoff 1s { > a }":    {"+a a! 1s +a a finish", "+a a! *+a", "+a a! 1s +a a! *1s"},
+		"try { > a } on s { > b }":      {"+a ?s a~ +b b finish", "+a ?s +b a b finish", "+a ?s a finish", "+a *+b"},
+		"parallel each x max 2 { > a }": {"finish", "+a +a a a finish", "+a +a *+a"},
+		"parallel each x { retry 2 { try within 1m { > a } }; > b }": {"+a 1m a +a a +b b finish", "+a a +a a +b b *finish"},
+		"parallel each x { retry 2 { > a; > b } }":                   {"+a a +b b! +a a +b b finish"},
+		"loop max 2 { parallel each x { > a; > b }; await 1m }":      {"+a a +b b 1m +a a +b b 1m finish"},
+		"parallel each x concurrency 1 { > a }":                      {"+a a +a a finish", "+a *+a"},
+		"parallel until failure { > a; > b }":                        {"+a +b a! b~ fail", "+a +b a! fail", "+a +b b~ *a finish"},
 		"try { " + strings.Replace(child, "> z }", "> z } on s { > y } }", 1): {
 			"+C C +z z finish", "+C C! fail", "+C C! *+z", "*+z", "+C ?s C~ +y y finish", "+C ?s *+y",
 		},
@@ -130,6 +133,15 @@ func TestLongLogsAreDecided(t *testing.T) {
 		if _, err := follow.New(process(t, "process P { "+body+" }"), follow.Options{}).Follow(runOf(text + "fail")); err != nil {
 			t.Errorf("%s: %v", body, err)
 		}
+	}
+}
+
+// The rounds that have done their work could each have ended at any time since.
+func TestAWrongRunOfManyRoundsIsRejected(t *testing.T) {
+	p := process(t, "process P { parallel each x concurrency 2 { retry 3 { > a }; if c { > b } }; > z }")
+	_, err := follow.New(p, follow.Options{}).Follow(runOf("+a " + strings.Repeat("+a a ", 300) + "a finish"))
+	if mismatch, _ := errors.AsType[*follow.Mismatch](err); mismatch == nil || mismatch.Event.Kind != record.Closed {
+		t.Error(err)
 	}
 }
 

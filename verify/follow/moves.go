@@ -41,7 +41,7 @@ func (s *search) expand(n *node) {
 	movers := s.withoutTwins(spots, isFocused)
 	s.consume(n, event, spots, movers)
 	for _, at := range movers {
-		s.moveSilently(at)
+		s.moveSilently(at, spots)
 	}
 	s.stopSilently(spots, isFocused)
 }
@@ -124,12 +124,6 @@ func (s *search) try(at spot, c config, move interp.Move) (config, edge, bool) {
 	return c, way, true
 }
 
-func (s *search) takeMove(at spot, c config, move interp.Move) {
-	if c, way, ok := s.try(at, c, move); ok {
-		s.add(c, way)
-	}
-}
-
 // take answers a turn, if the variables agree.
 func (s *search) take(at spot, c config, a model.Answer) {
 	if at.isTimed() {
@@ -137,7 +131,9 @@ func (s *search) take(at spot, c config, a model.Answer) {
 			return
 		}
 	}
-	s.takeMove(at, c, interp.Move{Turn: at.Turn, Answer: a})
+	if c, way, ok := s.try(at, c, interp.Move{Turn: at.Turn, Answer: a}); ok {
+		s.add(c, way)
+	}
 }
 
 // takeInDoubt is take for a call that fails or is stopped, with each effect that it may have had.
@@ -160,7 +156,7 @@ func (s *search) takeInDoubt(at spot, c config, a model.Answer) {
 }
 
 // moveSilently adds the moves of a turn that no event shows, but for stops.
-func (s *search) moveSilently(at spot) {
+func (s *search) moveSilently(at spot, spots []spot) {
 	c, step := at.focused(at.Path()), at.step
 	if at.IsLanding() || step == nil || s.machine.IsShared(step) {
 		c = at.unfocused()
@@ -178,10 +174,28 @@ func (s *search) moveSilently(at spot) {
 		likely, likeliest := s.likelyRounds(step, at.at)
 		s.fork(at, c, likely, likeliest)
 	default:
+		canWait := c.hasFocus && s.isJoinHeldUp(at, spots)
 		for _, move := range s.machine.Moves(nil, at.state, at.Turn) {
-			s.takeMove(at, c, move)
+			if c, way, ok := s.try(at, c, move); ok && (!canWait || !s.machine.HasEndedWell(c.state, at.Turn)) {
+				s.add(c, way)
+			}
 		}
 	}
+}
+
+// isJoinHeldUp reports whether a sibling of a branch stands at a call, and cannot leave it before the next event.
+// Nothing can then tell whether the branch has ended silently, so that is put off. Otherwise every number of such
+// branches would be a state of its own.
+func (s *search) isJoinHeldUp(at spot, spots []spot) bool {
+	if len(at.Path()) == 0 || s.run.Events[at.at].Kind == record.Stalled {
+		return false
+	}
+	fork := path(at.Path()[:len(at.Path())-1])
+	return slices.ContainsFunc(spots, func(other spot) bool {
+		isAtCall := other.isTimed() && other.step.Kind == model.Call && s.hidden[other.step.Index] == nil
+		canStop := func(by *model.Stopper) bool { return s.canStop(other, by) }
+		return isAtCall && fork.holds(other.Path()) && !slices.ContainsFunc(other.step.StoppedBy(), canStop)
+	})
 }
 
 func (s *search) waitSilently(at spot, c config) {

@@ -52,7 +52,11 @@ func (s *search) likelyRounds(fork *model.Step, from int) (rounds []int, likelie
 	if isSure {
 		least = min(together, most)
 	}
-	likeliest = min(max(together, s.roundsThatShow(fork, from)), most)
+	needed := min(s.roundsThatShow(fork, from), most)
+	if s.isCountSure(fork) {
+		least = max(least, needed)
+	}
+	likeliest = max(min(together, most), needed)
 	for n := likeliest; n <= most; n++ {
 		rounds = append(rounds, n)
 	}
@@ -62,32 +66,50 @@ func (s *search) likelyRounds(fork *model.Step, from int) (rounds []int, likelie
 	return rounds, likeliest
 }
 
-// roundsThatShow guesses the rounds of a fork where they do not all begin together, as in a log. It is the
-// most times that a call is made which no round makes twice, before some call outside the fork begins.
+// roundsThatShow counts the rounds that a fork needs, even where they do not all begin together, as in a log.
+// That is the most times that a call is made which no round makes twice, before some call outside the fork begins.
 func (s *search) roundsThatShow(fork *model.Step, from int) (rounds int) {
-	ends := map[*model.Step]int{} // but for those that may be retried
+	done := map[*model.Step]int{} // the rounds that are past each call
 	for i := from; i < len(s.run.Events); i++ {
 		e := &s.run.Events[i]
 		steps := s.Steps(e.Name)
 		if e.Kind == record.Began && len(steps) > 0 && !slices.ContainsFunc(steps, fork.Holds) {
 			break
 		}
-		if e.Kind != record.Ended || len(steps) != 1 || !fork.Holds(steps[0]) {
+		if e.Kind != record.Ended || len(steps) != 1 || !fork.Holds(steps[0]) || s.repeatsOnSuccess(fork, steps[0]) {
 			continue
 		}
-		call := steps[0]
-		between := s.Process.Steps[fork.Index+1 : call.Index]
-		isLoop := func(outer *model.Step) bool { return outer.Kind.IsLoop() && outer.Holds(call) }
-		isRetry := func(outer *model.Step) bool { return outer.Kind == model.Retry && outer.Holds(call) }
-		if slices.ContainsFunc(between, isLoop) {
-			continue
-		}
-		rounds = max(rounds, ends[call]+1)
-		if e.Outcome == record.OK || !slices.ContainsFunc(between, isRetry) {
-			ends[call]++
+		rounds = max(rounds, done[steps[0]]+1)
+		if e.Outcome == record.OK {
+			done[steps[0]]++
 		}
 	}
 	return rounds
+}
+
+// repeatsOnSuccess reports whether a round may well make a call again after it has succeeded:
+// in a loop, or in a retry that has more steps after it.
+func (s *search) repeatsOnSuccess(fork, call *model.Step) bool {
+	steps := s.Process.Steps
+	return slices.ContainsFunc(steps[fork.Index+1:call.Index], func(outer *model.Step) bool {
+		goesOn := call.Index+1 < len(steps) && outer.Holds(steps[call.Index+1])
+		return outer.Holds(call) && (outer.Kind.IsLoop() || outer.Kind == model.Retry && goesOn)
+	})
+}
+
+// isCountSure reports whether a fork cannot have fewer rounds than show. It could if it ran twice, or if a
+// retry could repeat even its last call after a success, as when it had given that up.
+func (s *search) isCountSure(fork *model.Step) bool {
+	isIntricate := func(step *model.Step) bool {
+		return step.IsFork() || step.Unwind != nil || step.Kind == model.Try
+	}
+	return !slices.ContainsFunc(s.Process.Steps, func(step *model.Step) bool {
+		if step.Index < fork.Index {
+			return (step.Kind == model.Retry || step.Kind.IsLoop()) && step.Holds(fork)
+		}
+		isInnerRetry := step.Kind == model.Retry && fork.Holds(step)
+		return isInnerRetry && slices.ContainsFunc(step.Held(s.Process.Steps)[1:], isIntricate)
+	})
 }
 
 // isAlone reports whether no other fork is inside a fork or around it, so that calls which overlap each need a round.
