@@ -34,7 +34,8 @@ func (r *reader) log() (*Run, *diag.Diagnostic) {
 		run.Size++
 		line, err := readLine(fields)
 		if err == nil {
-			err = run.addLine(line, Event{At: at.Location().Bare(), Label: fmt.Sprint("line ", at.Line()), Call: run.Size})
+			event := Event{At: at.Location().Bare(), Label: fmt.Sprint("line ", at.Line()), Call: run.Size}
+			err = run.addLine(line, event)
 		}
 		if err != nil {
 			return nil, errorAt(at, "%v", err)

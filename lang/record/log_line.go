@@ -62,7 +62,8 @@ func (l *logLine) howItEnded() (Outcome, error) {
 	ending, isKnown := endOutcomes[l.end]
 	switch {
 	case l.event != "" && outcome != OK:
-		return 0, fmt.Errorf("an `event` has come, so it cannot have the outcome %q; leave out one that never came", l.outcome)
+		const message = "an `event` has come, so it cannot have the outcome %q; leave out one that never came"
+		return 0, fmt.Errorf(message, l.outcome)
 	case l.event != "":
 		return OK, nil
 	case l.step != "" && outcome == OK && l.cause != "":
@@ -125,9 +126,10 @@ func findDoubt(key string, value any) (path string, isFound bool) {
 
 var (
 	separators   = strings.NewReplacer("_", "", "-", "", ".", "")
-	successWords = strings.Fields("ok success successful succeeded succeeds completed complete done finished passed true 1")
-	failureWords = strings.Fields("fail fails failed failure error errored fatal timeout timedout timed_out timed-out " +
-		"stopped cancelled canceled aborted")
+	successWords = strings.Fields("ok success successful succeeded succeeds completed complete " +
+		"done finished passed true 1")
+	failureWords = strings.Fields("fail fails failed failure error errored fatal timeout timedout " +
+		"timed_out timed-out stopped cancelled canceled aborted")
 	// Under the first of these keys, only a success is harmless. Under the second, only nothing is.
 	verdictKeys = strings.Fields("outcome status statuscode httpstatus ok success succeeded successful")
 	troubleKeys = strings.Fields("cause err error errors errorcode errormessage errortype exception failed failure " +

@@ -48,7 +48,8 @@ var outcomes = map[string]Outcome{
 func translate(history []*historyEvent) (*Run, *diag.Diagnostic) {
 	t := &translator{history: history, open: map[number]Event{}, localAttempts: map[string]int{}}
 	t.started, t.closed = map[number]*historyEvent{}, map[number]*historyEvent{}
-	t.cancelled, t.failureTypes, t.knownFrom = map[number]*historyEvent{}, map[string]bool{}, cancellationKnownFrom(history)
+	t.cancelled, t.failureTypes = map[number]*historyEvent{}, map[string]bool{}
+	t.knownFrom = cancellationKnownFrom(history)
 	t.Run = Run{Name: history[0].WorkflowType.Name, Size: len(history), Unfinished: "it is still running"}
 	for _, e := range history {
 		_, isEnd := outcomes[e.Type]

@@ -65,7 +65,8 @@ func logicHabit(ahead lexer.PeekingLexer) error {
 		}
 		hint := "leave it out: " + howToExpectIt
 		if claim, isName := claimAhead(ahead); claim != "" && !isName {
-			hint = "write `at end " + claim + "` if every run ends so, or `sometimes " + claim + "` if some run comes to it"
+			hint = "write `at end " + claim + "` if every run ends so, " +
+				"or `sometimes " + claim + "` if some run comes to it"
 		}
 		return &mistake{tokenRange(word), describe(word) + " is not a keyword", hint}
 	}

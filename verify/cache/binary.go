@@ -9,7 +9,8 @@ import (
 )
 
 // identify returns a text that differs between any two builds. That is Go's build ID, which ends in a hash of the
-// binary, since reading it all takes longer than a small run does. A packager can blank the ID, and then it is all read.
+// binary, since reading it all takes longer than a small run does.
+// A packager can blank the ID, and then it is all read.
 func identify(binary string) (string, error) {
 	file, err := os.Open(binary)
 	if err != nil {

@@ -101,7 +101,8 @@ func (r renames) explainAll(before, after string) bool {
 		spellings[[2]string{syntax.Quote(from), syntax.Quote(to)}] = true
 	}
 	sameLayout := slices.Equal(outlineWord().Split(before, -1), outlineWord().Split(after, -1))
-	return sameLayout && slices.EqualFunc(outlineWord().FindAllString(before, -1), outlineWord().FindAllString(after, -1),
+	word := outlineWord()
+	return sameLayout && slices.EqualFunc(word.FindAllString(before, -1), word.FindAllString(after, -1),
 		func(from, to string) bool { return from == to || spellings[[2]string{from, to}] })
 }
 
