@@ -35,13 +35,17 @@ func (p problem) withAxis(o Objective) (problem, int) {
 	return p, len(p.axes) - 1
 }
 
+// wishes holds the objectives of a goal, and a score that the first is known to reach.
+type wishes struct {
+	objectives []Objective
+	toBeat     int64
+}
+
 // counter decides a goal, and finds its best models, with circuits.
 type counter struct {
 	*planner
-	objectives []Objective
-	// toBeat is a score that the first objective is known to reach.
-	toBeat int64
-	cases  []*countedCase
+	wishes
+	cases []*countedCase
 }
 
 // countedCase is a problem whose circuit has outcomes.
@@ -129,7 +133,7 @@ func (c *counter) addCase(p problem) {
 	if len(scores) > 0 {
 		p.goal = raised(p.goal, scores[0], c.toBeat)
 	}
-	c.noteSlacks(p)
+	c.noteMargins(p, slices.Concat(scores...))
 	c.spend(1 + len(p.conditions))
 	f := frontier{planner: c.planner}
 	for _, condition := range p.conditions {

@@ -26,8 +26,8 @@ const (
 	frontsAllowance = 200_000_000
 )
 
-func allowanceFor(size int) int {
-	perNode := tuning.Counting.Value
+func allowanceFor(size int, how effort) int {
+	perNode := int(how)
 	if tuning.SmallGoals.IsOn() { // a small goal that is tangled is easy for a back end
 		perNode = min(perNode, size)
 	}
@@ -43,8 +43,8 @@ func isUnreal(err error) bool { return errors.As(err, &unrealError{}) }
 
 // counting runs work with the circuits of a goal, and reports whether the terms allow that.
 // The goal must imply the fixed literals.
-func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, toBeat int64, work func(*counter)) bool {
-	if s.isPlain || !tuning.Counting.IsOn() {
+func (s *Session) counting(goal Bool, fixed []Bool, wanted wishes, how effort, work func(*counter)) bool {
+	if s.isPlain || how == withoutCounting {
 		return false
 	}
 	if s.planner == nil {
@@ -53,15 +53,15 @@ func (s *Session) counting(goal Bool, fixed []Bool, objectives []Objective, toBe
 	attempt := func(goal Bool, objectives []Objective) error {
 		return Guard(func() error {
 			goal, objectives = s.substitute(fixed, goal, objectives)
-			c := &counter{planner: s.planner, objectives: objectives, toBeat: toBeat}
-			c.begin(allowanceFor(s.sizeOf(goal, objectives)))
+			c := &counter{planner: s.planner, wishes: wishes{objectives, wanted.toBeat}}
+			c.begin(allowanceFor(s.sizeOf(goal, objectives), how))
 			c.split(problem{}, []Bool{goal}, nil)
 			c.allowance = frontsAllowance
 			work(c)
 			return nil
 		})
 	}
-	err := s.loosestFirst(goal, objectives, attempt)
+	err := s.loosestFirst(goal, wanted.objectives, attempt)
 	if err != nil && !errors.Is(err, errTangled) && !isUnreal(err) {
 		Abandon(err)
 	}
@@ -139,8 +139,8 @@ func (s *Session) modelOf(literals, fixed []Bool, isAsPromised func(*Model) bool
 }
 
 // solveByCounting returns a model of the goal or nil, and whether that is certain.
-func (s *Session) solveByCounting(goal Bool, fixed []Bool) (m *Model, ok bool) {
-	ok = s.counting(goal, fixed, nil, 0, func(c *counter) {
+func (s *Session) solveByCounting(goal Bool, fixed []Bool, how effort) (m *Model, ok bool) {
+	ok = s.counting(goal, fixed, wishes{}, how, func(c *counter) {
 		if literals, found := c.any(); found {
 			m = s.modelOf(literals, fixed, func(m *Model) bool { return m.Holds(goal) })
 		}
@@ -150,7 +150,7 @@ func (s *Session) solveByCounting(goal Bool, fixed []Bool) (m *Model, ok bool) {
 
 // optimizeByCounting is Optimize, and reports whether it has finished.
 func (s *Session) optimizeByCounting(goal Bool, fixed []Bool, best **Model, objectives []Objective) bool {
-	return s.counting(goal, fixed, objectives, (*best).score(objectives[0]), func(c *counter) {
+	return s.counting(goal, fixed, wishes{objectives, (*best).score(objectives[0])}, withCounting(), func(c *counter) {
 		scores := make([]int64, len(objectives))
 		for i, o := range objectives {
 			known := (*best).score(o)

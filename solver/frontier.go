@@ -30,6 +30,8 @@ func axisOf(role int) (axis int, wantsMore bool) { return (role - firstAxisRole)
 
 func (it item) isBoolean() bool { return it.role() < firstAxisRole }
 
+func (it item) isSummand() bool { return !it.isBoolean() }
+
 // literal returns the term that a Boolean item demands.
 func (it item) literal() Bool { return Literal(it.node()).NotIf(it.role() == failsRole) }
 

@@ -39,33 +39,31 @@ func (p *planner) hasManyValues(id ID) bool {
 // planByFront plans a group, of which the item at an index needs a front.
 func (p *planner) planByFront(f frontier, index int) gateID {
 	it, n := f.items[index], p.nodes[f.items[index].node()]
+	floor, spare := unlimited, f.spareAxis()
 	f.items = slices.Delete(f.items, index, index+1)
-	floor, first := unlimited, f.spareAxis(noAxis)
 	if it.isBoolean() {
 		isAbove := it.role() == failsRole
-		f.count(Int{n.A, -n.K}, roleOf(first, isAbove))
-		floor[first] = int64(Truth(isAbove))
-		return p.byFront(p.plan(f), floor, first, func(v *vector) { v[first] = 0 })
+		f.count(Int{n.A, -n.K}, roleOf(spare, isAbove))
+		floor[spare] = int64(Truth(isAbove))
+		return p.byFront(p.plan(f), floor, func(v *vector) { v[spare] = 0 })
 	}
+	// One axis has the rest of the sum with the first operand, and the other has it with the second.
 	axis, wantsMore := axisOf(it.role())
-	f.count(Int{n.B, n.K}, roleOf(first, wantsMore))
-	second, capped := f.spareAxis(first), first
-	if n.A != 0 {
-		f.count(Int{node: n.A}, roleOf(second, wantsMore))
-		capped = noAxis
+	for _, other := range slices.Clone(f.items) {
+		if other.role() == it.role() {
+			f.count(Int{node: other.node()}, roleOf(spare, wantsMore))
+		}
 	}
-	return p.byFront(p.plan(f), floor, capped, func(v *vector) {
-		worse := min(v[first], v[second])
-		v[first], v[second] = 0, 0
-		v[axis] += worse
-	})
+	f.count(Int{node: n.A}, it.role())
+	f.count(Int{n.B, n.K}, roleOf(spare, wantsMore))
+	return p.byFront(p.plan(f), floor, func(v *vector) { v[axis], v[spare] = min(v[axis], v[spare]), 0 })
 }
 
-// spareAxis returns the first axis after one that no item adds to, and that has no slack.
-func (f *frontier) spareAxis(after int) int {
-	for axis := after + 1; axis < mostAxes; axis++ {
+// spareAxis returns an axis that no item adds to, and that has no margin.
+func (f *frontier) spareAxis() int {
+	for axis := range mostAxes {
 		isOnIt := func(it item) bool { return it.role() == roleOf(axis, true) || it.role() == roleOf(axis, false) }
-		if f.slacks[axis] == noLimit && !slices.ContainsFunc(f.items, isOnIt) {
+		if max(f.shortfall[axis], f.enough[axis]) == noLimit && !slices.ContainsFunc(f.items, isOnIt) {
 			return axis
 		}
 	}
@@ -73,27 +71,35 @@ func (f *frontier) spareAxis(after int) int {
 	return noAxis
 }
 
-// noteSlacks takes from a problem how far each axis may fall short of the best that its sum can be, where that is
-// not far. No part may fall further short of its own best, so fronts leave out what does, and are of no use for others.
-func (p *planner) noteSlacks(of problem) {
-	const mostSlack = 32
-	slacks := unlimited
+// margins says, of each count that a goal limits, how far a part may fall short of its best, and how much more than its
+// worst is enough. Fronts that heed them are far smaller, but of no use for another goal.
+type margins struct{ shortfall, enough vector }
+
+// noteMargins takes them from a problem.
+func (p *planner) noteMargins(of problem, objectives []shiftedAxis) {
+	const widest = 32
+	m := margins{unlimited, unlimited}
 	for axis, o := range of.axes {
-		if best := p.bestScore(o); of.goal[axis] >= best-mostSlack {
-			slacks[axis] = max(0, best-of.goal[axis])
+		best, worst := p.bestScore(o), -p.bestScore(Objective{o.Sum, !o.Greatest})
+		isObjective := slices.ContainsFunc(objectives, func(part shiftedAxis) bool { return part.axis == axis })
+		switch goal := max(worst, min(best, of.goal[axis])); {
+		case p.has(o.Sum.node, extremal):
+		case best-goal <= widest:
+			m.shortfall[axis] = best - goal
+		case goal-worst <= widest && !isObjective:
+			m.enough[axis] = goal - worst
 		}
 	}
-	if p.hasFronts && slacks != p.slacks {
+	if p.hasFronts && m != p.margins {
 		clear(p.planned)
 		clear(p.originals)
 		p.hasFronts = false
 	}
-	p.slacks = slacks
+	p.margins = m
 }
 
 // byFront returns a choice among the outcomes of a gate that reach a floor, each as a function leaves it.
-// On one axis, if any, it is of no use to be above both the floor and 0.
-func (p *planner) byFront(root gateID, floor vector, capped int, settle func(*vector)) gateID {
+func (p *planner) byFront(root gateID, floor vector, settle func(*vector)) gateID {
 	if root == never {
 		return never
 	}
@@ -101,17 +107,19 @@ func (p *planner) byFront(root gateID, floor vector, capped int, settle func(*ve
 	s := &search{planner: p, view: p.view(root), axes: mostAxes}
 	p.spend(len(s.gates))
 	s.magnitude = s.magnitudes()
+	t := &pareto{planner: p, view: s.view, axes: s.axes, room: mostEntries, ceilings: make([][]int64, s.axes)}
 	var evenly vector
-	for axis, slack := range p.slacks {
+	for axis := range mostAxes {
 		s.magnitude[axis]++
 		evenly[axis] = 1 + (1<<40)/s.magnitude[axis]
-		if slack != noLimit {
-			floor[axis] = s.scores(new(unit(axis)))[s.root()] - slack
+		switch {
+		case floor[axis] != noLimit:
+			t.ceilings[axis] = s.ceilings(axis, floor[axis])
+		case p.enough[axis] != noLimit:
+			t.ceilings[axis] = s.ceilings(axis, p.enough[axis]-s.negatedWorst(axis)[s.root()])
+		case p.shortfall[axis] != noLimit:
+			floor[axis] = s.scores(new(unit(axis)))[s.root()] - p.shortfall[axis]
 		}
-	}
-	t := &pareto{planner: p, view: s.view, axes: s.axes, room: mostEntries, ceilings: make([][]int64, s.axes)}
-	if capped != noAxis {
-		t.ceilings[capped] = s.ceilings(capped, max(0, floor[capped]))
 	}
 	s.fill(t, s.within(floor), evenly)
 	t.found = t.found[:0]

@@ -101,7 +101,7 @@ func (c *checklist) nextModel(round int) *Model {
 		return c.checked(goal, c.askLoaded(loader))
 	}
 	// A solver counts to a few well enough, and so many alternatives soon tangle the planner.
-	how := withCounting
+	how := withCounting().briefly()
 	if c.countsToFew(c.base) {
 		how = withoutCounting
 	}

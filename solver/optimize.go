@@ -24,7 +24,7 @@ func Greatest(sum Int) Objective { return Objective{Sum: sum, Greatest: true} }
 // objective, and among those for the next. If the work is abandoned, *best is the best so far.
 // It reports whether it did without probing.
 func (s *Session) Optimize(goal Bool, best **Model, objectives ...Objective) (isCounted bool) {
-	return s.optimize(goal, best, objectives, withCounting)
+	return s.optimize(goal, best, objectives, withCounting())
 }
 
 // OptimizeTangled is Optimize for a goal on which counting is likely to give up.
@@ -32,13 +32,13 @@ func (s *Session) OptimizeTangled(goal Bool, best **Model, objectives ...Objecti
 	s.optimize(goal, best, objectives, withoutCounting)
 }
 
-func (s *Session) optimize(goal Bool, best **Model, objectives []Objective, how method) (isCounted bool) {
+func (s *Session) optimize(goal Bool, best **Model, objectives []Objective, how effort) (isCounted bool) {
 	red := s.reduce(goal, objectives...)
 	isDone := true
 	for _, o := range red.objectives {
 		isDone = isDone && (*best).score(o) == s.bestScore(o)
 	}
-	if isDone || how == withCounting && s.optimizeByCounting(goal, red.fixed, best, objectives) {
+	if isDone || how != withoutCounting && s.optimizeByCounting(goal, red.fixed, best, objectives) {
 		return true
 	}
 	first := objectives[0]

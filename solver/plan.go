@@ -36,8 +36,8 @@ type planner struct {
 	// allowance is the work that is left, counted in items.
 	allowance int
 
-	// slacks holds those that the local fronts were made for, if hasFronts.
-	slacks    vector
+	// margins holds those that the local fronts were made for, if hasFronts.
+	margins
 	hasFronts bool
 	// leftOut holds the caps that this goal does without, and keptCaps those that some goal has needed.
 	leftOut  []leftOutCap
@@ -183,6 +183,9 @@ func (p *planner) expand(f frontier, next int, s partition) gateID {
 			each.follow(it, w)
 			gate = p.either(gate, p.plan(each))
 			p.stack = p.stack[:top]
+			if gate != never && it.isBoolean() && !slices.ContainsFunc(f.items, item.isSummand) {
+				break // with nothing to gain, any outcome is the best
+			}
 		}
 		return gate
 	}

@@ -93,15 +93,20 @@ func (s *Session) EvenIfLate(work func()) {
 // ErrWrongModel says that a back end's model does not satisfy its goal.
 var ErrWrongModel = errors.New("the solver gave a model that does not satisfy the query")
 
-// method says whether a goal is worth the try at counting.
-type method bool
+// effort is the work that planning may take for each node of a goal.
+type effort int
 
-const withCounting, withoutCounting method = true, false
+const withoutCounting effort = 0
+
+func withCounting() effort { return effort(tuning.Counting.Value) }
+
+// briefly lowers an effort for a goal that the planner takes apart at once or not at all, and a back end may find easy.
+func (e effort) briefly() effort { return min(e, effort(tuning.BriefCounting.Value)) }
 
 // Solve returns a model of the goal, or nil if it has none.
-func (s *Session) Solve(goal Bool) *Model { return s.solve(goal, withCounting) }
+func (s *Session) Solve(goal Bool) *Model { return s.solve(goal, withCounting()) }
 
-func (s *Session) solve(goal Bool, how method) *Model {
+func (s *Session) solve(goal Bool, how effort) *Model {
 	if s.last != nil && s.last.Holds(goal) {
 		return s.checked(goal, s.last)
 	}
@@ -125,7 +130,7 @@ func (s *Session) checked(goal Bool, m *Model) *Model {
 }
 
 // search tries each way of deciding a goal, cheapest first.
-func (s *Session) search(goal Bool, how method) *Model {
+func (s *Session) search(goal Bool, how effort) *Model {
 	red := s.reduce(goal)
 	if red.goal == False || s.impossible[red.goal] {
 		return nil
@@ -141,7 +146,7 @@ func (s *Session) search(goal Bool, how method) *Model {
 }
 
 // decide is search for a goal that no guess has met.
-func (s *Session) decide(goal Bool, red reduction, how method) *Model {
+func (s *Session) decide(goal Bool, red reduction, how effort) *Model {
 	if s.isPlain {
 		return s.askBackend(goal, nil)
 	}
@@ -151,12 +156,15 @@ func (s *Session) decide(goal Bool, red reduction, how method) *Model {
 			return m
 		}
 	}
-	// Where there are lemmas, comparisons hide a limit.
-	hasLimit := s.has(red.goal.ID(), limited) || len(s.lemmas) > 0 && s.HasArithmetic(red.goal)
-	if hasLimit && how == withCounting {
-		if m, ok := s.solveByCounting(goal, red.fixed); ok {
-			return m
-		}
+	switch {
+	case s.has(red.goal.ID(), limited):
+	case len(s.lemmas) > 0 && s.HasArithmetic(red.goal): // comparisons may hide a limit
+		how = how.briefly()
+	default:
+		how = withoutCounting
+	}
+	if m, ok := s.solveByCounting(goal, red.fixed, how); ok {
+		return m
 	}
 	return s.askBackend(s.countSmall(red.goal), red.fixed)
 }

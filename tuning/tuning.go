@@ -37,6 +37,8 @@ var (
 	Counting = define("counting", 4000, 0)
 	// SmallGoals gives planning no more work for each node than the goal has nodes.
 	SmallGoals = define("small-goals", on, 0)
+	// BriefCounting takes the place of Counting for a goal with no limit, or with many alternatives.
+	BriefCounting = define("brief-counting", 60, never)
 	// Families tells the planner which terms exclude each other.
 	Families = define("families", on, 0)
 	// Shapes plans once the groups that differ only in their variables.
