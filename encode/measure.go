@@ -49,7 +49,7 @@ func (r *Round) RunsCleanup() (runs Bool) {
 // Share is what a round comes to: in the loop, given that it goes on, and in the cleanups that it leaves.
 type Share[T any] struct{ Own, Later T }
 
-// byRound folds an algebra over each counted round of a loop. The later share is in no set order.
+// byRound folds an algebra over each counted round of a loop. Its cleanups count as if they ran side by side.
 func byRound[T any](e *Encoding, loop *model.Step, a algebra[T], leaves []*block) map[*Round]Share[T] {
 	e.focus(leaves)
 	f := folder[T]{Encoding: e, algebra: a}
@@ -64,7 +64,7 @@ func byRound[T any](e *Encoding, loop *model.Step, a algebra[T], leaves []*block
 			for _, cleanup := range r.cleanups {
 				var nothing T
 				value, _ := f.among(f.fold(cleanup), func(class) bool { return true })
-				s.Later = a.sequence(s.Later, a.pick(e.reached(cleanup), value, nothing))
+				s.Later = a.parallel(s.Later, a.pick(e.reached(cleanup), value, nothing))
 			}
 			shares[r] = s
 		}

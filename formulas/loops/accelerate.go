@@ -65,12 +65,23 @@ func (l loop) canSkip() bool {
 	return l.IsUnderDeadline() && !l.SlowRollback && !l.SideBySide && tuning.Skips.IsOn()
 }
 
-// isLong reports whether it is time to accelerate a loop.
-func (d *Depth) isLong(l loop) bool {
-	if l.hasRepeated || l.acceleration != encode.NotAccelerated || l.SideBySide || d.hasFewAttempts(l) {
-		return false
+// skipsAtOnce reports whether a loop's deadline is far off, and a skip needs no number. That is far cheaper than
+// copies, which get their turn if it does not decide. It would not where rounds are counted.
+func (d *Depth) skipsAtOnce(l loop) bool {
+	countsRounds := func(c *model.Check) bool {
+		rounds, isSum := l.witnessesOf(c)
+		return isSum && c.Kind != model.TimeCheck && rounds > tuning.Acceleration.Value && !c.Paired
 	}
-	if wouldSkip := l.onlyStretches() && l.canSkip() && !l.hasSkipped; l.holdsLandings && !wouldSkip {
+	isCheap := l.canSkip() && l.onlyStretches() && !slices.ContainsFunc(d.spec.Then, countsRounds)
+	return isCheap && l.hasFarDeadline() && !d.hasFewAttempts(l)
+}
+
+func (l loop) hasFarDeadline() bool { return l.roundsInTime() > 2*tuning.Acceleration.Value }
+
+// isLong reports whether it is time to give a loop copies.
+func (d *Depth) isLong(l loop) bool {
+	canRepeat := !l.hasRepeated && !l.SideBySide && !l.holdsLandings
+	if !canRepeat || l.acceleration != encode.NotAccelerated || d.hasFewAttempts(l) {
 		return false
 	}
 	needsMany := func(c *model.Check) bool {
@@ -88,7 +99,7 @@ func (d *Depth) hasFewAttempts(l loop) bool {
 // outlasts reports whether a loop goes on taking time, under a deadline that is many rounds away.
 // One timed round says little, since a call that can be slow may use up all the time at once.
 func (l loop) outlasts() bool {
-	return l.timed > tuning.Acceleration.Value || l.timed > 2 && l.roundsInTime() > 2*tuning.Acceleration.Value
+	return l.timed > tuning.Acceleration.Value || l.timed > 2 && l.hasFarDeadline()
 }
 
 // stopSkipping unrolls all the rounds that fit before a loop's deadline, if those are not too many and

@@ -38,8 +38,8 @@ type loop struct {
 	adding, timed int
 	// mostStates is how many values the toggles could have, if states counts only those seen so far.
 	mostStates int
-	// hasRepeated is set once copies have been tried, and hasSkipped if a skip was tried before them.
-	hasRepeated, hasSkipped bool
+	// hasRepeated is set once copies have been tried.
+	hasRepeated bool
 }
 
 // findings is what is known at one depth.
@@ -88,6 +88,9 @@ func (d *Depth) firstDepth(described *text) loop {
 	l := loop{text: described, adding: 1, timed: 1, rounds: d.spec.Rounds(described.Step, d.options.Unroll)}
 	if l.states > tuning.FewStates.Value && l.togglesInRounds() {
 		l.mostStates, l.states = l.states, 1
+	}
+	if d.skipsAtOnce(l) {
+		l.acceleration = encode.Skips
 	}
 	if d.spec.LoopsEnd {
 		l.rounds = min(l.rounds, d.enough(l))

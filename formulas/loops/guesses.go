@@ -92,14 +92,8 @@ func (d *Depth) guessAgain(loops []*loop) {
 		unproved = slices.DeleteFunc(unproved, func(l *loop) bool { return slices.Contains(addingMore, l) })
 	}
 	for _, l := range those(guessing, d.isLong) {
-		l.acceleration = encode.Repeats
+		l.acceleration, l.hasRepeated = encode.Repeats, true
 		l.rounds = d.enough(*l)
-		// A skip needs no number here, so it is far cheaper. If it does not decide, copies get their turn.
-		if l.onlyStretches() && l.canSkip() && !l.hasSkipped {
-			l.acceleration, l.hasSkipped = encode.Skips, true
-		} else {
-			l.hasRepeated = true
-		}
 	}
 }
 

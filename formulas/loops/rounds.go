@@ -146,15 +146,13 @@ func (u Unrolled) addsTo(l loop, c *model.Check) sort {
 func (u Unrolled) addsDebt(l loop, c *model.Check) sort {
 	debts, backward := u.DebtsByRound(l.Step, c), c.Kind == model.LeadsToCheck
 	owes := func(near, both solver.Int) solver.Bool { return u.Or(u.AtLeast(near, 1), u.AtLeast(both, 1)) }
-	if l.SideBySide {
-		// Each round can be held at its worst moment. In its cleanups, that is after their steps at most.
-		owed := u.MatchesByRound(l.Step, c.Ref)
+	if l.SideBySide { // each round can be held at its worst moment
 		return func(v *encode.Visit, i int) solver.Bool {
-			debt, later := debts[v.Rounds[i]], owed[v.Rounds[i]].Later
+			near, far := debts[v.Rounds[i]].Own, debts[v.Rounds[i]].Later
 			if backward {
-				return owes(later, u.Add(debt.Later.Net, debt.Own.High))
+				near, far = far, near
 			}
-			return owes(debt.Own.High, u.Add(debt.Own.Net, later))
+			return owes(near.High, u.Add(near.Net, far.High))
 		}
 	}
 	return func(v *encode.Visit, last int) (adds solver.Bool) {

@@ -70,7 +70,7 @@ func describe(spec *model.Spec, step *model.Step, around []*model.Step, landings
 	l.changes = counted + later
 	switch {
 	case l.IsTimed && step.SideBySide:
-		l.changes += 2 * l.phases() // a join takes the least and the most time from one round each
+		l.changes += 2 * l.timedJoins() // a join takes the least and the most time from one round each
 	case l.IsTimed:
 		l.changes += later
 	}
@@ -82,10 +82,10 @@ func describe(spec *model.Spec, step *model.Step, around []*model.Step, landings
 }
 
 func (l *text) findDeadlines(around []*model.Step) {
-	// Only a catch, an arm or a retry lets a step that can be stopped follow a rollback.
+	// Only a catch, an arm, a retry or a `tolerate` lets a step that can be stopped follow a rollback.
 	goesOn := false
 	for _, outer := range around {
-		if l.IsTimed && (outer.Kind == model.Try || outer.Kind == model.Retry) {
+		if l.IsTimed && (outer.Kind == model.Try || outer.Kind == model.Retry || outer.Tolerates > 0) {
 			goesOn = goesOn || slices.ContainsFunc(l.compensations, func(undo *model.Step) bool {
 				return undo.Saga() != nil && outer.Holds(undo.Saga())
 			})
@@ -98,7 +98,7 @@ func (l *text) findDeadlines(around []*model.Step) {
 		}
 	}
 	slowUndo := shortestDelay(l.spec, l.compensations) > 0
-	holdsSaga := slices.ContainsFunc(l.steps, func(s *model.Step) bool { return s.Kind == model.Saga })
+	holdsSaga := slices.ContainsFunc(l.steps, isSaga)
 	l.Overruns = shortestDelay(l.spec, l.finals) > 0 || slowUndo && holdsSaga
 	l.slowCleanup = l.Overruns || slowUndo
 	l.SlowRollback = slowUndo && goesOn
@@ -125,10 +125,20 @@ func (l *text) phases() int {
 	if len(l.compensations) > 0 {
 		phases++
 	}
-	if l.SideBySide && len(l.compensations)+len(l.finals) > 0 {
+	if l.SideBySide && (len(l.finals) > 0 || slices.ContainsFunc(l.steps, isSaga)) {
 		phases++
 	}
 	return phases
+}
+
+func isSaga(s *model.Step) bool { return s.Kind == model.Saga }
+
+// timedJoins counts the phases whose time a deadline can miss.
+func (l *text) timedJoins() int {
+	if l.Overruns || l.SlowRollback {
+		return l.phases()
+	}
+	return 1
 }
 
 // holding returns how many rounds hold every run that keeps so many besides its changes.
