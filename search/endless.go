@@ -41,7 +41,7 @@ func (g *graph) findEndless() (*endless, error) {
 	if !g.hasLoops {
 		return e, nil
 	}
-	loops := g.loopsThatCameRound()
+	loops := g.loopsThat(cameRound)
 	if !g.spec.LoopsEnd {
 		if err := g.findOpen(e, loops); err != nil {
 			return nil, err
@@ -64,10 +64,10 @@ func (g *graph) findEndless() (*endless, error) {
 	return e, nil
 }
 
-// loopsThatCameRound returns those that did on some edge, in text order.
-func (g *graph) loopsThatCameRound() (loops []*model.Step) {
+// loopsThat returns those of which some edge has one of some kinds of fact, in text order.
+func (g *graph) loopsThat(kinds ...factKind) (loops []*model.Step) {
 	for set := range g.factSets {
-		loops = append(loops, g.loopsIn(factSet(set), cameRound)...)
+		loops = append(loops, g.loopsIn(factSet(set), kinds...)...)
 	}
 	slices.SortFunc(loops, func(a, b *model.Step) int { return a.Index - b.Index })
 	return slices.Compact(loops)
@@ -100,7 +100,7 @@ func (g *graph) cycling(loop *model.Step, without mark, barred ...fact) nodeSet 
 		isAround := func(outer *model.Step) bool { return outer != loop && outer.Holds(loop) }
 		leaves[set] = leaves[set] || slices.ContainsFunc(g.loopsIn(factSet(set), cameRound), isAround)
 	}
-	component, comesRound := g.components(leaves), g.setsWith(loop, cameRound)
+	component, comesRound := g.components(leaves), g.setsWith(loop, cameRound, passedBound)
 	set := make(nodeSet, len(g.nodes))
 	for n := range int32(len(g.nodes)) {
 		for _, e := range g.edgesOf(n) {
@@ -215,7 +215,7 @@ func (g *graph) findTrap(e *endless) error {
 	isUnknown := func(n int32) bool { return !g.has(n, expanded) }
 	mayEnd := g.reaching(g.nodesWhere(func(n int32) bool { return g.has(n, ended|miscounts) || isUnknown(n) }), 0)
 	seemsTrapped, needsOrder := false, false
-	for _, loop := range g.loopsThatCameRound() {
+	for _, loop := range g.loopsThat(cameRound) {
 		staying := g.reaching(g.cycling(loop, misfit|unfounded), 0)
 		isTrap := func(heads nodeSet) nodeSet {
 			return g.nodesWhere(func(n int32) bool { return heads[n] && staying[n] && !mayEnd[n] })

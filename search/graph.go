@@ -29,9 +29,15 @@ type aim struct {
 	limits map[*model.Step]int
 	// isSurvey says that the graph is only to show which loops are open.
 	isSurvey bool
-	// isOutline forgets the time under long deadlines, and keeps clocks and faults on the edges: see outline.go.
-	isOutline bool
+	// mostCounted is set for an outline, and only then: see outline.go and interp.Options.
+	mostCounted func(loop *model.Step) int
+	// ceilings holds the checks whose sums an outline keeps on its edges.
+	ceilings []ceiling
+	// pace, if set, ties one of those to a deadline.
+	pace *pace
 }
+
+func (a *aim) isOutline() bool { return a.mostCounted != nil }
 
 // graph is the part of a test's states that has been searched.
 type graph struct {
@@ -100,7 +106,8 @@ const (
 	spent // see interp.State.IsSpent
 	halted
 	cut
-	// voidedByTime marks a node of an outline in which a forgotten deadline can make the run none.
+	// canBeVoid marks a node of an outline with a move that makes the run none, and voidedByTime one where that is forced.
+	canBeVoid
 	voidedByTime
 	// miscounts marks a node in which a round can end elsewhere than the next one guessed.
 	// With the right guess it gets on.
@@ -118,6 +125,8 @@ type config struct {
 	// monitors is nil past the bound on faults, where only the way out of a loop is of interest.
 	monitors  []interp.Monitor
 	hasWanted bool
+	// credit is the time that the way here has been granted by the deadline of aim.pace, and has not used.
+	credit int64
 }
 
 // size is faults in the upper half and steps in the lower, so that a smaller trace has a smaller size.
@@ -151,14 +160,16 @@ func newGraph(s *setting, a aim) *graph {
 	g.observer = newObserver(s.spec, &g.aim)
 	options := interp.Options{Terse: true, MostAlike: a.mostAlike, Observer: g.observer, Widest: g.widest}
 	options.Rounds, options.SkipsRepeatedUndo = g.roundsOf, a.isSurvey
-	if a.isOutline {
-		options.Forgets = longDeadlines(s.spec.Process)
+	if a.isOutline() {
+		options.Forgets, options.MostCounted = longDeadlines(s.spec.Process), a.mostCounted
 	}
 	g.machine = interp.NewMachine(s.spec, options)
-	if a.isOutline {
+	if a.isOutline() {
 		g.machine.Timing = interp.AnyTime
 	}
-	g.keys = g.machine.Keys(interp.Reductions{Horizons: a.horizons, Symmetry: !s.NoSymmetry, Stale: !s.KeepsStale})
+	g.keys = g.machine.Keys(interp.Reductions{
+		Horizons: a.horizons, Waits: a.pace != nil, Symmetry: !s.NoSymmetry, Stale: !s.KeepsStale,
+	})
 	if bound, isBounded := s.spec.FaultBound(); isBounded && a.isBounded {
 		g.faultBound = bound
 	}
@@ -174,6 +185,7 @@ func (g *graph) roundsOf(loop *model.Step) int {
 	switch {
 	case isLimited:
 		return limit
+	case g.isOutline() && (loop.Kind == model.Retry || loop.Max > g.mostCounted(loop)): // its bound strikes by itself
 	case loop.Max > 0 || g.isRunningOut:
 		return g.spec.Rounds(loop, g.Unroll)
 	}
@@ -254,7 +266,7 @@ func (g *graph) expand(n int32) error {
 		if err != nil {
 			return err
 		}
-		if g.isOutline {
+		if g.isOutline() {
 			g.noteToll(n, &moves[via], next)
 		}
 		if next == nil && g.next.state.IsMiscounted() {
@@ -375,8 +387,10 @@ func (g *graph) reach(c *config, parent, via int32, size size, rounds int32) int
 
 func (g *graph) appendKey(key []byte, c *config) []byte {
 	key = append(key, bit(c.monitors == nil)+2*bit(c.hasWanted)+4*bit(c.state.IsExhausted()))
-	for _, m := range c.monitors {
-		key = m.AppendKey(key)
+	for i, m := range c.monitors {
+		if !g.isSummed[i] {
+			key = m.AppendKey(key)
+		}
 	}
 	return g.keys.Append(key, c.state)
 }

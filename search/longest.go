@@ -2,144 +2,144 @@ package search
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"sort"
 
-	"archlang/engine"
 	"archlang/lang/interp"
-	"archlang/lang/model"
 )
 
-// The most that a clock can read is no more than the longest path of an outline to the end of a trace. With a bound on
-// faults, the edges that have none are one layer, which is gone through once for each number of faults. A layer has no
-// cycles once each strongly connected component is one point, unless a cycle takes time, and then there is no
-// longest path.
+// The most that a sum can reach is no more than the longest path of an outline to the end of a trace. The edges that
+// have no fault are one layer, which is gone through once for each number of faults, a strongly connected component
+// at a time. If a cycle adds to the sum there is no longest path, unless a deadline paces it (pace.go).
 
-// arcsPerState is how many arcs are gone along for the work of one state.
-const arcsPerState = 1000
+const (
+	noPath   = math.MinInt64
+	infinite = int64(interp.Unbounded)
+)
 
-// arc is an edge between components.
+// cellsPerState is how many arcs are gone along, or lengths are kept, for the work of one state.
+const cellsPerState = 200
+
+// arc is an edge on the way to the end of a trace.
 type arc struct {
-	from, to int32
-	faults   int64
-	time     model.Duration
+	from, to             int32
+	faults, adds, credit int64
+	// isOnCycle says that a cycle of its layer holds it.
+	isOnCycle bool
 }
 
-// mayBreak reports whether a check is a budget that some path breaks.
-func (r *outline) mayBreak(c *model.Check) bool {
-	return isBudget(c) && !c.Accepts(int64(r.longest(c.Clock)))
+// longestPaths says how much a sum can still grow from each node, as a rate weighs it.
+type longestPaths struct {
+	rate
+	// groups holds the arcs from each component, after those of the components that they lead to.
+	groups [][]arc
+	isEnd  nodeSet
+	// layers holds, for each number of faults that may still come, the longest path from each node.
+	layers [][]int64
+	// isFinal says that more faults allow no longer paths. reach is the most faults of one arc.
+	isFinal bool
+	reach   int64
+	work    int
 }
 
-// longest returns a time that no trace exceeds on a clock.
-func (r *outline) longest(clock model.Clock) model.Duration {
-	if _, isKnown := r.longestPaths[clock]; !isKnown {
-		r.longestPaths[clock] = r.longestPath(clock)
+func (r *outline) newLongestPaths(c *ceiling, countsFaults bool) *longestPaths {
+	p := &longestPaths{rate: unpaced, isEnd: make(nodeSet, len(r.nodes))}
+	for _, e := range r.ends {
+		p.isEnd[e.node] = r.isGiven(e, nil)
 	}
-	return r.longestPaths[clock]
-}
-
-// Extreme implements engine.Runs. Where no time is forgotten, the longest path is a run's. Lost counts
-// of late calls change that only if `given` looks at calls.
-func (r *outline) Extreme(clock model.Clock, most bool, from *interp.Trace) (_ engine.Reading, err error) {
-	worst := r.longest(clock)
-	switch {
-	case !most:
-		err = ErrUnsure
-	case from != nil && from.Clocks[clock].Most == worst, r.isLongestARun(clock):
-	default:
-		worst, err = r.worstCase(clock)
-	}
-	return engine.Reading{Time: worst, IsExact: true}, err
-}
-
-func (r *outline) isLongestARun(clock model.Clock) bool {
-	isOfCalls := func(c *model.Check) bool { return c.Kind != model.EndCheck && c.Kind != model.FaultsCheck }
-	forgetsTime := slices.ContainsFunc(r.spec.Process.Steps, r.machine.Forgets)
-	return !forgetsTime && !slices.ContainsFunc(r.spec.Given, isOfCalls) && r.longest(clock) < interp.Unbounded
-}
-
-// Growing implements engine.Runs. Unless the longest path is the worst case, it is the first loop that
-// can take time as it comes round, with no fault if those are bounded.
-func (r *outline) Growing(budget *model.Check) (*model.Step, error) {
-	if r.isLongestARun(budget.Clock) {
-		return nil, nil
-	}
-	var barred []fact
-	if r.mostFaults != noBound {
-		barred = []fact{{kind: faulted}}
-	}
-	timeless := append(slices.Clip(barred), fact{movedClock, int(budget.Clock)})
-	for _, loop := range r.loopsThatCameRound() {
-		if !slices.Equal(r.cycling(loop, 0, barred...), r.cycling(loop, 0, timeless...)) {
-			return loop, nil
-		}
-	}
-	return nil, nil
-}
-
-func (r *outline) longestPath(clock model.Clock) (most model.Duration) {
 	var betweenLayers []fact
-	var layers int64 = 1
-	if r.mostFaults != noBound {
-		betweenLayers, layers = []fact{{kind: faulted}}, r.mostFaults+1
+	if countsFaults {
+		betweenLayers = []fact{{kind: faulted}}
 	}
-	component := r.components(r.setsWithAny(betweenLayers...))
-	ends := slices.DeleteFunc(slices.Clone(r.ends), func(e *end) bool { return !r.isGiven(e, nil) })
-	arcs, isAcyclic := r.arcsTo(ends, component, clock)
-	r.left -= int(layers * int64(len(arcs)+len(r.nodes)) / arcsPerState)
-	if !isAcyclic || r.left < 0 {
-		return interp.Unbounded
-	}
-	// A window holds the layers that arcs can reach from this one, each with the longest way to each component, or -1.
-	var reach int64
-	for _, a := range arcs {
-		reach = max(reach, a.faults)
-	}
-	unreached := slices.Repeat([]model.Duration{-1}, len(r.nodes)+1)
-	window := make([][]model.Duration, reach+1)
-	for i := range window {
-		window[i] = slices.Clone(unreached)
-	}
-	window[0][component[0]] = 0
-	for range layers {
-		layer := window[0]
-		for _, a := range arcs {
-			if to := &window[a.faults][a.to]; layer[a.from] >= 0 {
-				*to = max(*to, min(layer[a.from]+a.time, interp.Unbounded))
+	component, leading := r.components(r.setsWithAny(betweenLayers...)), r.reaching(slices.Clone(p.isEnd), 0)
+	p.groups = make([][]arc, slices.Max(component)+1)
+	var onCycles []arc
+	for n, from := range slices.Backward(r.nodes) {
+		for i := from.from; i < from.to; i++ {
+			a := arc{from: int32(n), to: r.edges[i].to, adds: c.adds[i], credit: r.tolls[i].credit}
+			a.faults = r.tolls[i].size.faults() * int64(bit(countsFaults))
+			a.isOnCycle = a.faults == 0 && component[a.from] == component[a.to]
+			if !leading[a.to] {
+				continue
+			}
+			p.groups[component[n]], p.reach = append(p.groups[component[n]], a), max(p.reach, a.faults)
+			if a.isOnCycle {
+				onCycles = append(onCycles, a)
 			}
 		}
-		for _, e := range ends {
-			if way := layer[component[e.node]]; way >= 0 {
-				most = max(most, way+e.clocks[clock].Most)
-			}
-		}
-		copy(layer, unreached)
-		window = append(window[1:], layer)
 	}
-	return most
+	if r.pace != nil && r.pace.check == c.Check {
+		p.rate = r.pace.fastest(onCycles, len(r.nodes))
+	}
+	p.addLayer()
+	return p
 }
 
-// arcsTo returns the arcs on the ways to some ends, each after those that lead to it in its layer.
-func (r *outline) arcsTo(ends []*end, component []int32, clock model.Clock) (arcs []arc, isAcyclic bool) {
-	leading := make(nodeSet, len(r.nodes))
-	for _, e := range ends {
-		leading[e.node] = true
+func (p *longestPaths) addLayer() {
+	layer, faults := make([]int64, len(p.isEnd)), int64(len(p.layers))
+	for n, isEnd := range p.isEnd {
+		layer[n] = noPath * int64(bit(!isEnd))
 	}
-	leading = r.reaching(leading, 0)
-	for n, from := range r.nodes {
-		for i := from.from; i < from.to; i++ {
-			a := arc{from: component[n], to: component[r.edges[i].to], time: r.tolls[i].time[clock]}
-			if r.mostFaults != noBound {
-				a.faults = r.tolls[i].size.faults()
-			}
-			switch {
-			case !leading[r.edges[i].to]:
-			case a.faults > 0 || a.from != a.to:
-				arcs = append(arcs, a)
-			case a.time > 0:
-				return nil, false
-			}
+	p.layers, p.work = append(p.layers, layer), p.work+len(layer)
+	for _, arcs := range p.groups {
+		for p.lengthen(arcs, faults) && slices.ContainsFunc(arcs, func(a arc) bool { return a.isOnCycle }) {
+			p.work += len(arcs)
+		}
+		p.work += len(arcs)
+	}
+	p.isFinal = faults >= p.reach && slices.Equal(layer, p.layers[faults-p.reach])
+}
+
+// lengthen goes once along some arcs in a layer, and reports whether that found a longer path.
+func (p *longestPaths) lengthen(arcs []arc, faults int64) (hasGrown bool) {
+	layer := p.layers[faults]
+	for i := range arcs {
+		a := &arcs[i]
+		if a.faults > faults || p.layers[faults-a.faults][a.to] == noPath {
+			continue
+		}
+		length := p.layers[faults-a.faults][a.to]
+		if length < infinite {
+			length = min(length+p.weigh(a.adds, a.credit), infinite)
+		}
+		if a.isOnCycle && a.adds > 0 && p.rate == unpaced {
+			length = infinite
+		}
+		if length > layer[a.from] {
+			layer[a.from], hasGrown = length, true
 		}
 	}
-	slices.SortFunc(arcs, func(a, b arc) int { return cmp.Compare(b.from, a.from) })
-	return arcs, true
+	return hasGrown
+}
+
+// extend works out the layers up to so many faults.
+func (r *outline) extend(p *longestPaths, faults int64) error {
+	for !p.isFinal && int64(len(p.layers)) <= faults {
+		r.left, p.work = r.left-p.work/cellsPerState, p.work%cellsPerState
+		if r.left < 0 {
+			return cmp.Or(r.ctx.Err(), ErrUnsure)
+		}
+		p.addLayer()
+	}
+	return nil
+}
+
+// from returns the longest path from a node with up to so many faults, for which there must be a layer.
+func (p *longestPaths) from(n int32, faults int64) int64 {
+	return p.layers[min(faults, int64(len(p.layers)-1))][n]
+}
+
+// canAdd reports whether such a path may add so much, to a way that has some credit left.
+func (p *longestPaths) canAdd(n int32, faults, sum, credit int64) bool {
+	return p.from(n, faults) >= p.weigh(sum, -credit)
+}
+
+// faultsFor returns a number of faults that such a path needs.
+func (p *longestPaths) faultsFor(n int32, sum, credit int64) int64 {
+	faults := sort.Search(len(p.layers), func(faults int) bool { return p.canAdd(n, int64(faults), sum, credit) })
+	if faults == len(p.layers) && p.isFinal {
+		return noBound + 1
+	}
+	return int64(faults)
 }

@@ -9,12 +9,13 @@ import (
 
 // Partial-order reduction, with one branch's moves as the ample set (Peled, 1993).
 //
-// A turn is private if no other can notice when it is taken: it touches nothing shared, and no check
-// puts its event in order. Every trace can then be rearranged to take that turn first, with the same
-// size and the same verdicts, so the other turns can wait. Three things would spoil that:
+// A turn is private if no other can notice when it is taken: it touches nothing shared, and no check puts
+// its event in order with one that can come beside it (races.go). Every trace can then be rearranged to take that turn
+// first, with the same size and the same verdicts, so the other turns can wait. Three things would spoil that:
 //
 //   - An `all` terminator can come first and cut the turn off. Where one could, only silent turns are private.
 //   - A loop of private turns would keep the others waiting for ever. So the first after it comes round is not.
+//     An outline does without this rule, and makes sure that every loop can be left instead (sure.go).
 //   - A fault that is bound to come could put what the others do past the bound on faults, where
 //     runs that have not ended are not judged. So with loops, a private turn needs a move that is no fault.
 //
@@ -56,12 +57,8 @@ func newMerger(g *graph) *merger {
 		m.canBeVoid = m.canBeVoid || s.UntilFailure || s.CaseFlags() != nil
 		m.sparesFaults = m.sparesFaults || s.IsUnbounded() && g.isBounded
 	}
-	for _, c := range g.checks {
-		for _, ref := range interp.RefsOf(c) {
-			for _, s := range ref.Places {
-				m.isNoticed[s.Index] = m.isNoticed[s.Index] || c.DependsOnOrder()
-			}
-		}
+	for _, s := range racingSteps(g.spec.Process, g.checks) {
+		m.isNoticed[s.Index] = true
 	}
 	return m
 }
@@ -96,7 +93,7 @@ func (g *graph) movesOf(s *interp.State) []interp.Move {
 // privateMoves fills an empty list with the moves of the first of g.turns that is private, if any is.
 func (g *graph) privateMoves(moves []interp.Move, s *interp.State) []interp.Move {
 	for _, turn := range g.turns {
-		if !g.isPrivate(turn) {
+		if !g.isPrivate(s, turn) {
 			continue
 		}
 		moves = g.machine.Moves(moves[:0], s, turn)
@@ -108,9 +105,12 @@ func (g *graph) privateMoves(moves []interp.Move, s *interp.State) []interp.Move
 	return moves[:0]
 }
 
-func (g *graph) isPrivate(turn interp.Turn) bool {
-	if g.NoMerging || turn.IsLanding() || turn.HasLooped() {
+func (g *graph) isPrivate(state *interp.State, turn interp.Turn) bool {
+	if g.NoMerging || turn.HasLooped() && !g.isOutline() {
 		return false
+	}
+	if turn.IsLanding() {
+		return g.machine.IsUnseenRepeat(state, turn)
 	}
 	s := turn.Step()
 	return s == nil || !g.isNoticed[s.Index]
@@ -126,7 +126,7 @@ func (g *graph) onlyMove(s *interp.State) *interp.Move {
 	g.turns = g.machine.BranchTurns(g.turns[:0], s)
 	g.work += len(g.turns) / movesPerState
 	g.chained = g.privateMoves(g.chained[:0], s)
-	if len(g.chained) != 1 || g.isBounded && mayBeFault(&g.chained[0]) {
+	if len(g.chained) != 1 || g.chained[0].HasLooped() || g.isBounded && mayBeFault(&g.chained[0]) {
 		return nil
 	}
 	return &g.chained[0]
@@ -136,8 +136,9 @@ func (g *graph) onlyMove(s *interp.State) *interp.Move {
 // observer then has the facts and the size of the way, and the moves are added to a list if one is given.
 // The next call overwrites the config.
 func (g *graph) follow(from *config, move *interp.Move, sizeBefore size, made *[]interp.Move) (*config, error) {
-	g.next = config{g.machine.Copy(from.state), from.monitors, from.hasWanted}
+	g.next = *from
 	c := &g.next
+	c.state = g.machine.Copy(from.state)
 	g.beginEdge(sizeBefore)
 	g.rounds += int32(bit(move.LeavesMany())) // it stands for the round that sent the call
 	for _, loop := range g.watchedLoops {
@@ -148,6 +149,9 @@ func (g *graph) follow(from *config, move *interp.Move, sizeBefore size, made *[
 	for ; move != nil; move = g.onlyMove(c.state) {
 		if made != nil {
 			*made = append(*made, *move)
+		}
+		if loop := move.Passes(); loop != nil {
+			g.note(passedBound, loop.Index)
 		}
 		g.machine.Entries = g.machine.Entries[:0]
 		g.work++
@@ -163,6 +167,7 @@ func (g *graph) follow(from *config, move *interp.Move, sizeBefore size, made *[
 			return nil, nil
 		}
 	}
+	c.credit += g.credit
 	if g.size.faults() > g.faultBound {
 		c.monitors = nil
 	}

@@ -25,8 +25,9 @@ const (
 	movedIn                   // such a loop holds the step that moved, likewise; it is noted only if nothing is merged
 	unsettled                 // a choice that a scenario leaves open, likewise
 	// Only an outline has the rest.
-	usedTime   // a loop without a bound has surely used some of a deadline around it, likewise
-	movedClock // a clock may have moved on
+	passedBound // a loop whose rounds are not counted has gone on
+	usedTime    // a loop without a bound has surely used some of a deadline around it, likewise
+	movedClock  // a clock may have moved on
 	faulted
 )
 
@@ -41,8 +42,10 @@ type observer struct {
 	watchers              [][]int
 	ofFaults, ofVariables []int
 	irreparable           []int
-	values                map[*model.Value]int
-	hasLoops              bool
+	// isSummed marks the monitors whose counts are no part of a key.
+	isSummed []bool
+	values   map[*model.Value]int
+	hasLoops bool
 	// timedLoops holds, by step index in an outline, the loops without a bound
 	// between the step and a deadline around it.
 	timedLoops [][]*model.Step
@@ -55,6 +58,7 @@ type observer struct {
 	facts        []fact
 	size         size
 	rounds       int32
+	credit       int64
 	ownsMonitors bool
 
 	factSets [][]fact
@@ -68,9 +72,13 @@ func newObserver(spec *model.Spec, a *aim) *observer {
 		test: spec, aim: a, watchers: make([][]int, len(steps)), values: map[*model.Value]int{},
 		isStarted: make([]bool, len(steps)), hasFailed: make([]bool, len(steps)), isUnsettled: make([]bool, len(steps)),
 		factSets: [][]fact{nil}, setIndex: map[string]factSet{},
-		hasLoops: slices.ContainsFunc(steps, (*model.Step).IsUnbounded),
+		hasLoops: a.isOutline() || slices.ContainsFunc(steps, (*model.Step).IsUnbounded),
+		isSummed: make([]bool, len(a.checks)),
 	}
-	if a.isOutline {
+	for _, c := range a.ceilings {
+		o.isSummed[c.monitor] = true
+	}
+	if a.isOutline() {
 		o.timedLoops = timedLoops(spec.Process)
 	}
 	irreparable := spec.Irreparable()
@@ -89,7 +97,7 @@ func newObserver(spec *model.Spec, a *aim) *observer {
 }
 
 func (o *observer) addWatcher(i int, c *model.Check) {
-	isOnEdges := o.aim.isOutline && i < len(o.test.Given)
+	isOnEdges := o.aim.isOutline() && i < len(o.test.Given)
 	if c.Kind == model.FaultsCheck && !isOnEdges {
 		o.ofFaults = append(o.ofFaults, i)
 	}
@@ -119,12 +127,15 @@ func (o *observer) isBrokenForGood(monitors []interp.Monitor) bool {
 }
 
 func (o *observer) beginEdge(sizeBefore size) {
-	o.facts, o.size, o.rounds, o.ownsMonitors = o.facts[:0], sizeBefore, 0, false
+	o.facts, o.size, o.rounds, o.credit, o.ownsMonitors = o.facts[:0], sizeBefore, 0, 0, false
 }
 
 // Begin implements interp.Observer.
 func (o *observer) Begin(s *model.Step) error {
 	o.isStarted[s.Index] = true
+	if pace := o.aim.pace; pace != nil && s == pace.try {
+		o.credit += int64(s.After) - 1
+	}
 	if s.Kind.IsGuard() {
 		for _, pin := range o.test.PinsAt(s) {
 			o.note(used, o.values[&pin.Values[0]])
@@ -147,7 +158,7 @@ func (o *observer) observe(c *config, entries []interp.Entry) {
 	for i := range entries {
 		e := &entries[i]
 		o.noteFacts(c, e)
-		if o.aim.isOutline {
+		if o.aim.isOutline() {
 			o.noteOutlineFacts(e)
 		}
 		if e.IsStep() {

@@ -22,7 +22,7 @@ func (r *runs) openLimits() map[*model.Step]int {
 	g := newGraph(r.setting, survey)
 	_ = g.finish() // part of the graph can show a loop to be open
 	var limits map[*model.Step]int
-	for _, loop := range g.loopsThatCameRound() {
+	for _, loop := range g.loopsThat(cameRound) {
 		if slices.Contains(g.cycling(loop, beyondBound|misfit|approximate), true) {
 			if limits == nil {
 				limits = map[*model.Step]int{}

@@ -29,9 +29,6 @@ func (g *graph) movesAlong(way []int32) (moves []interp.Move, last *config, err 
 			return nil, nil, err
 		}
 		c = new(*next)
-		if g.isOutline && g.horizons != [3]model.Duration{} {
-			c.state.Bank() // as when the way was found, so that the same branches are twins
-		}
 	}
 	return moves, c, nil
 }
@@ -49,7 +46,7 @@ func (g *graph) traceTo(n int32) (*interp.Trace, error) {
 
 // traceOf makes some moves again, on a machine that forgets nothing and keeps a story.
 func (g *graph) traceOf(moves []interp.Move, last *interp.State, expected size) (*interp.Trace, error) {
-	m := interp.NewMachine(g.spec, interp.Options{Rounds: g.roundsOf})
+	m := interp.NewMachine(g.spec, interp.Options{Rounds: g.roundsOf, MostCounted: g.mostCounted})
 	state := m.Start()
 	if err := advance(m, state, moves); err != nil {
 		return nil, err

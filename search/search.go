@@ -15,7 +15,7 @@
 //
 // The one cut-off is on the rounds of a `parallel each` that has no `max` (crowd.go).
 //
-// Outline is a second engine, for what these leave too large: a long deadline, or a large budget of time or faults.
+// Outline is a second engine, for what these leave too large: a long deadline, or a large bound, count or budget.
 package search
 
 import (
@@ -78,6 +78,13 @@ func (e Engine) setting(ctx context.Context, spec *model.Spec, o engine.Options)
 
 // limitTo lowers the work that is left, for answers that only add to a report.
 func (s *setting) limitTo(states int) { s.left = min(s.left, states) }
+
+// lend lowers it until the function that is returned is called, for work that may be left undone.
+func (s *setting) lend(states int) (restore func()) {
+	kept := max(0, s.left-states)
+	s.left -= kept
+	return func() { s.left = max(0, s.left) + kept }
+}
 
 func (s *setting) errTooMany() error {
 	return &engine.LimitError{

@@ -1,7 +1,8 @@
 package search
 
 import (
-	"container/heap"
+	"cmp"
+	"errors"
 	"slices"
 
 	"archlang/engine"
@@ -9,206 +10,236 @@ import (
 	"archlang/lang/model"
 )
 
-// The smallest path of an outline that fails a test often has a deadline come too soon, or is charged for time that
-// it does not take. So the smallest counterexample is looked for by A* search, with the distances of an outline, on
-// a machine whose forgotten deadlines stop a step only once they are due. There it never harms to be later, so a
-// state is dropped if one with its key was reached by a way no larger, and is as late in every respect (dominance).
-// Every trace is matched by a way of its size, so the first that fails the test and replays on the exact machine is
-// the smallest.
-
 // Counterexample implements engine.Runs.
 func (r *outline) Counterexample() (*engine.Example, error) {
-	first := slices.IndexFunc(r.ends, r.failsTest)
-	isLate := slices.ContainsFunc(r.spec.Then, r.mayBreak)
-	if !isLate && (first < 0 || r.nodes[r.ends[first].node].size.faults() > r.mostFaults) {
+	isSometimes := func(c *model.Check) bool { return c.Sometimes }
+	return r.smallestBreaking(slices.DeleteFunc(slices.Clone(r.spec.Then), isSometimes))
+}
+
+// smallestBreaking returns a trace that breaks one of some checks, the smallest if it can, or nil if none does.
+func (r *outline) smallestBreaking(checks []*model.Check) (*engine.Example, error) {
+	f := r.newFailure(checks)
+	if len(f.summed) == 0 && f.distance[0].faults() > r.mostFaults {
 		return nil, nil
 	}
-	trace, err := r.smallestFailure(isLate)
-	if err != nil || !isFailure(r.spec, trace) {
+	restore := r.lend(r.left * 2 / 3)
+	trace, err := f.smallest()
+	restore()
+	isMinimal := err == nil
+	if !isMinimal {
+		trace, err = f.anyRun()
+	}
+	switch {
+	case isMinimal && trace == nil:
+		return nil, nil
+	case err != nil || trace == nil || trace.Satisfies(checks): // a monitor may have lost count of partners
 		return nil, ErrUnsure
 	}
-	return &engine.Example{Trace: trace, IsMinimal: true}, nil
+	return &engine.Example{Trace: trace, IsMinimal: isMinimal}, nil
 }
 
-func (r *outline) smallestFailure(mayBeLate bool) (*interp.Trace, error) {
-	if !r.hasDominance() && !mayBeLate { // the smallest path itself is still no larger than any trace
-		return r.witness(goal{isEnd: r.failsTest, isSmallest: true, wantsTrace: true})
+// failure is the search for one.
+type failure struct {
+	bestSearch
+	checks []*model.Check
+	// summed holds the ceilings that some path breaks. distance says how far each node is from an end that
+	// breaks another check, and toEnd from any end of a trace.
+	summed          []*ceiling
+	distance, toEnd []size
+	// toCount holds, for some of those that are counts, how far each node is from an end after so many more events.
+	toCount map[*ceiling][][]size
+	// most is the size past which no way is followed, and wasTooLarge says that one was.
+	most        size
+	wasTooLarge bool
+}
+
+func (r *outline) newFailure(checks []*model.Check) *failure {
+	f := &failure{bestSearch: bestSearch{outline: r, costOf: func(s size) size { return s }}, checks: checks}
+	f.estimate = f.leastSize
+	for _, check := range checks {
+		if c := r.ceilingOf(check); c != nil && r.mayBreak(c) {
+			f.summed = append(f.summed, c)
+		}
+		if isBudget(check) {
+			f.budgets[check.Clock] = max(f.budgets[check.Clock], model.Duration(check.N+1))
+		}
 	}
-	s, err := r.newLateSearch(r.horizons, func(e *end) bool { return r.failsTest(e) || mayBeLate && r.isGiven(e, nil) })
-	if err != nil {
+	f.distance = r.distancesTo(goal{isEnd: f.isBroken, isSmallest: true}).after
+	if len(f.summed) > 0 {
+		f.toEnd = r.distancesTo(goal{isEnd: func(e *end) bool { return r.isGiven(e, nil) }, isSmallest: true}).after
+	}
+	f.toCount = map[*ceiling][][]size{}
+	for _, c := range f.summed {
+		if !isBudget(c.Check) {
+			f.toCount[c] = f.distancesToCounts(c)
+		}
+	}
+	return f
+}
+
+// distancesToCounts goes as far as a part of the work allows.
+func (f *failure) distancesToCounts(c *ceiling) [][]size {
+	const edgesPerState = 50
+	length := func(edge int32) size { return f.tolls[edge].size }
+	most := min(c.least(), int64(f.left/3*edgesPerState/len(f.edges)))
+	f.left -= int(most) * len(f.edges) / edgesPerState
+	layers := [][]size{f.toEnd}
+	for events := int64(1); events <= most; events++ {
+		layer := slices.Repeat([]size{unreachable}, len(f.nodes))
+		for n, from := range f.nodes {
+			for i := from.from; i < from.to; i++ {
+				if c.adds[i] == 0 {
+					continue
+				}
+				if rest := layers[max(0, events-c.adds[i])][f.edges[i].to]; rest != unreachable {
+					layer[n] = min(layer[n], length(i)+rest)
+				}
+			}
+		}
+		f.spreadBack(layer, length)
+		layers = append(layers, layer)
+	}
+	return layers
+}
+
+// sizeToBreak returns a size that every way from a node has, which ends with a ceiling broken.
+func (f *failure) sizeToBreak(c *ceiling, n int32, at *config) size {
+	lacking := c.least() - c.soFar(at)
+	faults := c.byFaults.faultsFor(n, lacking, at.credit)
+	if faults > f.mostFaults || !c.anyhow.canAdd(n, 0, lacking, at.credit) {
+		return unreachable
+	}
+	byFaults, layers := size(faults)*aFault, f.toCount[c]
+	if layers == nil || lacking <= 0 {
+		return max(byFaults, f.toEnd[n])
+	}
+	if c.countsSteps() {
+		byFaults += size(lacking) * aStep
+	}
+	return max(byFaults, layers[min(int(lacking), len(layers)-1)][n])
+}
+
+func (f *failure) isBroken(e *end) bool {
+	isBroken := func(c *model.Check) bool { return !f.holds(e, slices.Index(f.aim.checks, c)) }
+	return slices.ContainsFunc(f.checks, isBroken) && f.isGiven(e, nil)
+}
+
+// leastSize is the estimate of a bestSearch.
+func (f *failure) leastSize(n int32, at *config, soFar size) (rank, bool) {
+	rest := f.distance[n]
+	for _, c := range f.summed {
+		rest = min(rest, f.sizeToBreak(c, n, at))
+	}
+	if rest == unreachable || soFar.faults()+rest.faults() > f.mostFaults {
+		return rank{}, false
+	}
+	f.wasTooLarge = f.wasTooLarge || soFar+rest > f.most
+	return rank{soFar + rest, rest}, soFar+rest <= f.most
+}
+
+func (f *failure) smallest() (*interp.Trace, error) {
+	ordered, err := f.withoutTwins()
+	switch {
+	case err == nil && ordered == f.outline:
+		return f.search()
+	case err == nil:
+		return ordered.newFailure(f.checks).search()
+	case len(f.summed) > 0:
 		return nil, err
 	}
-	return s.smallest()
-}
-
-// hasDominance is false where rounds that differ in time can change places in a key.
-func (r *outline) hasDominance() bool {
-	return !slices.ContainsFunc(r.spec.Process.Steps, func(s *model.Step) bool { return s.SideBySide })
-}
-
-// newLateSearch readies a search for ways to some ends.
-func (r *outline) newLateSearch(budgets [3]model.Duration, isEnd func(*end) bool) (s *lateSearch, err error) {
-	if !r.hasDominance() {
-		return nil, ErrUnsure
+	// The smallest path itself is still no larger than any trace.
+	trace, err := f.witness(goal{isEnd: f.isBroken, isSmallest: true, wantsTrace: true})
+	if errors.Is(err, errNoPath) {
+		return nil, nil
 	}
-	s = &lateSearch{outline: r, budgets: budgets}
-	if r.horizons != [3]model.Duration{} {
-		withoutClocks := r.aim
-		withoutClocks.horizons = [3]model.Duration{}
-		if s.outline, err = newOutline(r.setting, withoutClocks); err != nil {
-			return nil, err
+	return trace, err
+}
+
+// anyRun looks for a failure of any size, by always going on from the state that seems nearest to one.
+func (f *failure) anyRun() (*interp.Trace, error) {
+	if f.distance[0].faults() <= f.mostFaults {
+		return f.witness(goal{isEnd: f.isBroken, wantsTrace: true})
+	}
+	f.most = unreachable
+	f.estimate = func(n int32, at *config, soFar size) (rank, bool) {
+		r, isOfUse := f.leastSize(n, at, soFar)
+		return rank{whole: r.rest}, isOfUse && !at.state.IsApproximate()
+	}
+	trace, _, err := f.firstRun(interp.Exactly)
+	return trace, err
+}
+
+// search tries each timing until the smallest way is a run. Each shows that none is smaller than that way.
+func (f *failure) search() (*interp.Trace, error) {
+	timings := []interp.Timing{interp.OnceDue, interp.NoLater}
+	switch {
+	case f.budgets != [3]model.Duration{}: // they need a way to be late
+		timings = timings[:1]
+	case len(f.summed) > 0:
+		slices.Reverse(timings)
+	}
+	var least size
+	for _, timing := range timings {
+		trace, hasFailed, err := f.smallestWay(timing, least.faults())
+		if err != nil || trace != nil || !hasFailed {
+			return trace, err
 		}
+		least = max(least, f.most)
 	}
-	s.distance = s.distancesTo(goal{isEnd: isEnd, isSmallest: true}).after
-	return s, nil
-}
-
-// worstCase returns the most that a clock reads in a trace: no way ends later than one that replays.
-func (r *outline) worstCase(clock model.Clock) (model.Duration, error) {
-	var budgets [3]model.Duration
-	budgets[clock] = interp.Unbounded
-	s, err := r.newLateSearch(budgets, func(e *end) bool { return r.isGiven(e, nil) })
-	if err != nil {
-		return 0, err
-	}
-	var worst *stage
-	most := model.Duration(-1)
-	s.most = size(s.mostFaults+1)*aFault - 1
-	err = s.run(interp.OnceDue, func(at *stage, e *end) bool {
-		if s.isGiven(e, nil) && e.clocks[clock].Most > most {
-			worst, most = at, e.clocks[clock].Most
-		}
-		return false
-	})
-	if err != nil || worst == nil {
-		return 0, ErrUnsure
-	}
-	if trace := s.replayed(worst); trace == nil || trace.Clocks[clock].Most != most {
-		return 0, ErrUnsure
-	}
-	return most, nil
-}
-
-// lateSearch is one such search, on an outline with no clocks in its keys.
-type lateSearch struct {
-	*outline
-	// budgets says how far each clock matters.
-	budgets  [3]model.Duration
-	distance []size
-	// latest holds, by node, how late the states are that have been expanded, but for those that another dominates.
-	latest   map[int32][][]model.Duration
-	lateness []model.Duration
-	todo     stages
-	found    int
-	// most is the size past which no way is followed.
-	most size
-}
-
-// smallest first tries the fewest faults that any path has, which spares a long way without any its side turnings.
-func (s *lateSearch) smallest() (trace *interp.Trace, err error) {
-	hasFailed := false
-	isRun := func(at *stage, e *end) bool {
-		if s.failsTest(e) {
-			s.most, hasFailed, trace = at.size, true, s.replayed(at)
-		}
-		return trace != nil
-	}
-	for _, faults := range []int64{min(s.distance[0].faults(), s.mostFaults), s.mostFaults} {
-		if err == nil && !hasFailed {
-			s.most = size(faults+1)*aFault - 1
-			err = s.run(interp.OnceDue, isRun)
-		}
-	}
-	if err == nil && hasFailed && trace == nil { // a way that overran a deadline may have hidden a run of its size
-		err = s.run(interp.Exactly, isRun)
-	}
-	if err != nil || trace == nil {
-		return nil, ErrUnsure
+	f.most = least // a way that is no run may have hidden one of its size
+	trace, _, err := f.firstRun(interp.Exactly)
+	if trace == nil {
+		return nil, cmp.Or(err, ErrUnsure)
 	}
 	return trace, nil
 }
 
-// run shows the ends of ways to a function, smallest first, until that has had enough.
-func (s *lateSearch) run(timing interp.Timing, isEnough func(*stage, *end) bool) error {
-	s.machine.Timing, s.todo, s.latest = timing, stages{{config: s.start()}}, map[int32][][]model.Duration{}
-	for len(s.todo) > 0 && s.todo[0].distance <= s.most {
-		at := heap.Pop(&s.todo).(*stage)
-		if e := s.endOf(at.config); e == nil {
-			if err := s.goOn(at); err != nil {
-				return err
+// smallestWay allows the fewest faults that any path has, and then ever more. That spares a long way its side turnings.
+func (f *failure) smallestWay(timing interp.Timing, least int64) (trace *interp.Trace, hasFailed bool, err error) {
+	fewest, err := f.fewestFaults()
+	for spare := int64(0); err == nil; spare = 4*spare + 3 {
+		faults := min(max(least, fewest)+spare, f.mostFaults)
+		for _, c := range f.summed {
+			if err := f.extend(c.byFaults, faults); err != nil {
+				return nil, false, err
 			}
-		} else if isEnough(at, e) {
+		}
+		f.most, f.wasTooLarge = size(faults+1)*aFault-1, false
+		trace, hasFailed, err = f.firstRun(timing)
+		if hasFailed || !f.wasTooLarge {
 			break
 		}
 	}
-	return nil
+	return trace, hasFailed, err
 }
 
-// isDominated also leaves how late the state is in s.lateness.
-func (s *lateSearch) isDominated(n int32, state *interp.State) bool {
-	s.lateness = s.keys.AppendLateness(s.lateness[:0], state, s.budgets)
-	s.work += len(s.latest[n]) / movesPerState
-	return slices.ContainsFunc(s.latest[n], func(other []model.Duration) bool { return isAsLate(other, s.lateness) })
+func (f *failure) fewestFaults() (int64, error) {
+	fewest := f.distance[0].faults()
+	for _, c := range f.summed {
+		for faults := int64(0); faults < min(fewest, f.mostFaults+1); faults++ {
+			if err := f.extend(c.byFaults, faults); err != nil {
+				return 0, err
+			}
+			if c.byFaults.canAdd(0, faults, c.least(), 0) {
+				fewest = faults
+			}
+		}
+	}
+	return fewest, nil
 }
 
-func isAsLate(a, b []model.Duration) bool {
-	return slices.EqualFunc(a, b, func(x, y model.Duration) bool { return x >= y })
-}
-
-func (s *lateSearch) goOn(at *stage) error {
-	from := at.config
-	if at.config = nil; s.isDominated(at.node, from.state) {
-		return nil
-	}
-	own := slices.Clone(s.lateness)
-	others := slices.DeleteFunc(s.latest[at.node], func(other []model.Duration) bool { return isAsLate(own, other) })
-	s.latest[at.node] = append(others, own)
-	moves := s.movesOf(from.state)
-	for i := range moves {
-		next, err := s.follow(from, &moves[i], at.size, nil)
-		if err != nil {
-			return err
+// firstRun looks among the smallest ways that fail for one that is a run.
+func (f *failure) firstRun(timing interp.Timing) (trace *interp.Trace, hasFailed bool, err error) {
+	const mostReplays = 8
+	replays := 0
+	err = f.run(timing, func(at *stage, e *end) bool {
+		if at.size > f.most {
+			return true
 		}
-		if next == nil {
-			s.machine.Discard()
-			continue
+		if f.isBroken(e) {
+			f.most, hasFailed, trace, replays = at.size, true, f.replayed(at), replays+1
 		}
-		s.key = s.appendKey(s.key[:0], next)
-		n, isKnown := s.index[string(s.key)]
-		if !isKnown {
-			return ErrUnsure
-		}
-		if s.distance[n] > s.most-s.size || s.isDominated(n, next.state) {
-			s.machine.Discard()
-			continue
-		}
-		s.found, s.work = s.found+1, s.work+movesPerState/2
-		reached := &stage{config: new(*next), before: at, move: int32(i), size: s.size, number: s.found}
-		reached.node, reached.distance, reached.spent = n, s.size+s.distance[n], next.state.Spent()
-		heap.Push(&s.todo, reached)
-	}
-	return nil
-}
-
-// replayed returns the trace of the way to a stage, or nil unless that is a run.
-func (s *lateSearch) replayed(last *stage) *interp.Trace {
-	if last.state.IsApproximate() {
-		return nil
-	}
-	moves, _, err := s.movesAlong(last.way())
-	if err != nil {
-		return nil
-	}
-	m := interp.NewMachine(s.spec, interp.Options{Terse: true, Rounds: s.roundsOf})
-	state := m.Start()
-	for i := range moves {
-		if m.Entries = m.Entries[:0]; !m.Offers(state, &moves[i]) || m.Advance(state, &moves[i]) != nil {
-			return nil
-		}
-	}
-	trace, err := s.traceOf(moves, last.state, last.size)
-	if err != nil {
-		return nil
-	}
-	return trace
+		return trace != nil || replays == mostReplays
+	})
+	return trace, hasFailed, err
 }

@@ -14,7 +14,12 @@ import (
 // such cycle is not open. If it has none even with faults, it is no trap either.
 //
 // Otherwise a way out must be real, whatever time is left. That is a game of reachability: the run picks a move, and
-// a forgotten deadline may put a stop in its place. Where the run is sure to end, there is no trap.
+// a forgotten deadline or bound may put another in its place. Where the run is sure to end, there is no trap. A node in
+// which `until failure` has stopped a branch on a guess need not be judged: the loop is at the same head in one where
+// that branch went on, and in one where the guess has come true.
+//
+// Partial-order reduction lets a branch go round its loops while the others wait. That hides nothing of what they do,
+// if every node leads to one that has no move (Valmari, "Stop it, and be stubborn!", 2015) and no loop is a trap.
 
 // timedLoops returns, by step index, the loops without a bound that stand between a step and a deadline that can
 // stop it.
@@ -36,9 +41,14 @@ func timedLoops(p *model.Process) [][]*model.Step {
 
 // loopsAreSettled reports whether it is sure that no loop is open, and that none is a trap, as far as the test asks.
 func (r *outline) loopsAreSettled() bool {
-	asksOfTraps := r.spec.LoopsEnd || slices.Contains(r.marked(brokenForGood), true)
+	hasCount := slices.ContainsFunc(r.ceilings, func(c ceiling) bool { return !isBudget(c.Check) })
+	mayBeBroken := hasCount || slices.Contains(r.marked(brokenForGood), true)
+	asksOfTraps := r.spec.LoopsEnd || mayBeBroken || r.isConcurrent
+	if r.isConcurrent && !r.alwaysComesToRest() {
+		return false
+	}
 	var ending nodeSet
-	for _, loop := range r.loopsThatCameRound() {
+	for _, loop := range r.loopsThat(cameRound) {
 		barred := []fact{{usedTime, loop.Index}}
 		cycling := r.cycling(loop, 0, barred...)
 		if !slices.Contains(cycling, true) {
@@ -57,11 +67,17 @@ func (r *outline) loopsAreSettled() bool {
 			ending = r.sureToEnd()
 		}
 		heads, staying := r.heads(r.setsWith(loop, entered, cameRound)), r.reaching(cycling, 0)
-		if slices.Contains(r.nodesWhere(func(n int32) bool { return heads[n] && staying[n] && !ending[n] }), true) {
+		mayBeTrap := func(n int32) bool { return heads[n] && staying[n] && !ending[n] && !r.has(n, unfounded) }
+		if slices.Contains(r.nodesWhere(mayBeTrap), true) {
 			return false
 		}
 	}
 	return true
+}
+
+// alwaysComesToRest reports whether every node leads to an end, or to a move that shows a guess to be wrong.
+func (r *outline) alwaysComesToRest() bool {
+	return !slices.Contains(r.reaching(r.marked(ended|canBeVoid), 0), false)
 }
 
 // sureToEnd returns the nodes from which a run can end at any time: the attractor of the ends.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"container/heap"
 	"errors"
 	"math"
@@ -43,15 +44,7 @@ func (r *outline) sourcesOfNodes() [][]source {
 type distances struct{ before, after []size }
 
 func (r *outline) distancesTo(g goal) distances {
-	// A way that need not wait for a deadline is much the quicker to find.
-	// Where faults are bounded, they count for more.
-	detour := aFault << 10
-	if g.isSmallest {
-		detour = 0
-	} else if r.mostFaults != noBound {
-		detour = aStep << 12
-	}
-	length := func(edge int32) size { return r.tolls[edge].size + detour*size(bit(r.tolls[edge].cause == forced)) }
+	length := func(edge int32) size { return r.tolls[edge].size + r.detour(r.tolls[edge], g) }
 	after := slices.Repeat([]size{unreachable}, len(r.nodes))
 	for _, e := range r.ends {
 		if g.isEnd(e) {
@@ -72,6 +65,20 @@ func (r *outline) distancesTo(g goal) distances {
 	}
 	r.spreadBack(before, length)
 	return distances{before, after}
+}
+
+// detour returns what an edge counts for beside its size. A way that need not wait for a deadline or a bound is much
+// the quicker to find. Where faults are bounded, they count for more.
+func (r *outline) detour(t toll, g goal) size {
+	const roundsToDeadline, mostRounds = 1 << 10, 1 << 16
+	if g.isSmallest || t.cause != forced {
+		return 0
+	}
+	rounds := size(min(cmp.Or(t.bound, roundsToDeadline), mostRounds))
+	if r.mostFaults != noBound {
+		return rounds * aStep
+	}
+	return rounds * aFault
 }
 
 // spreadBack works out each node's distance from those that have one, by Dijkstra's algorithm.
@@ -101,10 +108,13 @@ type stage struct {
 	move   int32
 	facts  factSet
 	size   size
-	// The stage with the least distance is taken first. number counts those that were found before this one.
-	distance size
-	number   int
+	rank
+	// number counts the stages that were found before this one.
+	number int
 }
+
+// rank says which stage is taken first: the one with the least whole, and of those the one with the least rest.
+type rank struct{ whole, rest size }
 
 // way returns the numbers of the moves that lead to a stage, from the last.
 func (s *stage) way() (way []int32) {
@@ -116,10 +126,10 @@ func (s *stage) way() (way []int32) {
 
 // place tells stages apart, well enough not to go round in circles.
 type place struct {
-	node   int32
-	hasVia bool
-	faults int64
-	spent  interp.Reading
+	node     int32
+	hasVia   bool
+	faults   int64
+	progress interp.Progress
 }
 
 // walk is one search for a witness.
@@ -181,10 +191,9 @@ func (w *walk) stageOf(c *config, before *stage) *stage {
 	if c == nil || c.state.IsApproximate() {
 		return nil
 	}
-	c.state.Bank()
 	w.key = w.appendKey(w.key[:0], c)
 	n, isKnown := w.index[string(w.key)]
-	at := place{node: n, hasVia: before.hasVia || slices.Contains(w.facts, *w.via), spent: c.state.Spent()}
+	at := place{node: n, hasVia: before.hasVia || slices.Contains(w.facts, *w.via), progress: w.machine.Progress(c.state)}
 	if w.mostFaults != noBound || w.isSmallest {
 		at.faults = w.size.faults()
 	}
@@ -197,7 +206,7 @@ func (w *walk) stageOf(c *config, before *stage) *stage {
 	}
 	return &stage{
 		config: new(*c), place: at, before: before, facts: w.internFacts(),
-		size: w.size, distance: distance, number: len(w.seen),
+		size: w.size, rank: rank{whole: distance}, number: len(w.seen),
 	}
 }
 
@@ -218,7 +227,7 @@ func (w *walk) arrive(last *stage) (*interp.Trace, error) {
 }
 
 // stages implements heap.Interface. The nearest comes first, and of those the one that has got furthest towards a
-// deadline.
+// deadline or a bound.
 type stages []*stage
 
 func (s stages) Len() int      { return len(s) }
@@ -228,10 +237,14 @@ func (s *stages) Push(x any)   { *s = append(*s, x.(*stage)) }
 func (s stages) Less(i, j int) bool {
 	a, b := s[i], s[j]
 	switch {
-	case a.distance != b.distance:
-		return a.distance < b.distance
-	case a.spent.Most != b.spent.Most:
-		return a.spent.Most > b.spent.Most
+	case a.whole != b.whole:
+		return a.whole < b.whole
+	case a.rest != b.rest:
+		return a.rest < b.rest
+	case a.progress.Spent.Most != b.progress.Spent.Most:
+		return a.progress.Spent.Most > b.progress.Spent.Most
+	case a.progress.Rounds != b.progress.Rounds:
+		return a.progress.Rounds > b.progress.Rounds
 	}
 	return a.number > b.number
 }

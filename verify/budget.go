@@ -41,6 +41,7 @@ func (j *job) explainBudget(check *model.Check, trace *interp.Trace, shown *mode
 	case worst.Time == interp.Overflowed:
 		return diag.Errorf(check.Span, "%v time can be past the limit of 2^60 ms, %s", check.Clock, wanted), nil
 	case !worst.IsExact:
+		j.isRough = true
 		return canBe(worst.Time).WithHint("time ran out before a worse case was ruled out"), nil
 	}
 	d := diag.Errorf(check.Span, "%v time is %s in the worst case, %s", check.Clock, unit.spell(worst.Time), wanted)

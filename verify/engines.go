@@ -47,7 +47,7 @@ func (c *Checker) engine(spec *model.Spec) engine.Engine {
 // The most steps of a short process, and the most rounds of a loop that is no trouble to unroll.
 const (
 	shortProcess = 200
-	fewRounds    = 20
+	fewRounds    = 8
 )
 
 // The work of search's try, on an outline and then on the exact states.
@@ -67,16 +67,18 @@ func (c *Checker) usesBothEngines(spec *model.Spec) bool {
 }
 
 func (c *Checker) askBothEngines(ctx context.Context, fresh *job) (*job, error) {
-	var settled *job
+	var searched *job
 	trySearch := func() error {
-		if settled = c.trySearch(ctx, fresh); settled != nil {
+		if searched = c.trySearch(ctx, fresh); searched != nil && !searched.isRough {
 			return errSettled
 		}
 		return nil
 	}
 	j, err := fresh.ask(ctx, formulas.Engine{Backend: c.Backend, WhenHard: trySearch})
-	if settled != nil {
-		return settled, nil
+	formulasDidBetter := j.result.Counterexample != nil && !j.isRough
+	isFault := err != nil && !engine.RanOut(err) && !errors.Is(err, errSettled)
+	if searched != nil && (!searched.isRough || !formulasDidBetter && !isFault) {
+		return searched, nil
 	}
 	if _, isLimit := errors.AsType[*engine.LimitError](err); isLimit && !j.isDecided && j.result.Problems == nil {
 		if searched, err := fresh.ask(ctx, c.Search); err == nil && !searched.isUndecided {
@@ -88,14 +90,14 @@ func (c *Checker) askBothEngines(ctx context.Context, fresh *job) (*job, error) 
 
 // trySearch returns the job done, or nil if that takes more than a little work.
 func (c *Checker) trySearch(ctx context.Context, fresh *job) *job {
-	isCrowd := func(s *model.Step) bool { return s.SideBySide && s.IsUnbounded() }
-	if slices.ContainsFunc(fresh.spec.Process.Steps, isCrowd) { // its states are many, and each is large
-		return nil
-	}
 	limited := c.Search
 	limited.MostStates = outlineStates
 	if j, err := fresh.ask(ctx, search.Outline{Engine: limited}); err == nil {
 		return j
+	}
+	isCrowd := func(s *model.Step) bool { return s.SideBySide && s.IsUnbounded() }
+	if slices.ContainsFunc(fresh.spec.Process.Steps, isCrowd) { // its states are many, and each is large
+		return nil
 	}
 	limited.MostStates = trialStates
 	// The report of a failure may lack details that there was no work left for.

@@ -3,6 +3,8 @@ package verify_test
 import (
 	"flag"
 	"fmt"
+	"regexp"
+	"strings"
 	"testing"
 
 	"archlang/internal/randmodel"
@@ -19,7 +21,7 @@ var outlineSeeds = flag.Uint64("outline-seeds", 60, "on how many random processe
 func TestOutlineAgrees(t *testing.T) {
 	t.Parallel()
 	d := newDuel(t, 4000)
-	d.formulas.Engine = search.Outline{Engine: search.Engine{MostStates: 2000}}
+	d.formulas.Engine = search.Outline{Engine: search.Engine{MostStates: 6000}}
 	for seed := *firstSeed; seed < *firstSeed+*outlineSeeds && !d.hasFailedOften(); seed++ {
 		text, tests := timedCase(seed)
 		process := resolve(t, text).Processes[0]
@@ -38,8 +40,9 @@ func TestOutlineAgrees(t *testing.T) {
 
 // timedCase writes a process whose deadlines are short enough for the exact search, and some tests of it.
 func timedCase(seed uint64) (process string, tests []string) {
-	if seed%10 == 0 {
-		return workload.Everyday(seed, seed%20 == 0, 3000)
+	if seed%5 == 0 {
+		process, tests = workload.Everyday(seed, seed%10 == 0, 3000)
+		return strings.NewReplacer("99999999", "40", "retry 10", "retry 6").Replace(process), tests
 	}
 	g := randmodel.New(seed)
 	g.Plain = false
@@ -48,11 +51,22 @@ func timedCase(seed uint64) (process string, tests []string) {
 		g = randmodel.New(seed)
 		process = g.Polling(seconds)
 	}
+	if seed%3 == 0 {
+		process = withBounds(process, 5+g.IntN(2))
+	}
 	for range 4 {
 		name := fmt.Sprint("seed ", seed)
 		tests = append(tests, g.LoopTest(name), g.PollingTest(name, seconds+8))
 	}
 	return process, tests
+}
+
+var loopHead = regexp.MustCompile(`\b(loop|while [^{]*|each [a-z]+\b)`)
+
+// withBounds gives loops and retries a bound that is just too large for an outline to count.
+func withBounds(process string, bound int) string {
+	process = loopHead.ReplaceAllString(process, fmt.Sprint("$1 max ", bound, " "))
+	return strings.NewReplacer("retry {", fmt.Sprint("retry ", bound, " {"), "retry backoff", fmt.Sprint("retry ", bound, " backoff")).Replace(process)
 }
 
 func parsedTest(d *duel, process *model.Process, text string) *model.Test {

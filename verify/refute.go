@@ -69,6 +69,7 @@ func (j *job) showCounterexample(example *engine.Example) (shown []*model.Check,
 	teller.rules = surprises(trace, shown)
 	j.result.Counterexample = teller.tell(trace)
 	j.result.Counterexample.Minimal = example.IsMinimal
+	j.isRough = j.isRough || !example.IsMinimal
 	return shown, nil
 }
 

@@ -65,6 +65,8 @@ type job struct {
 	isDecided bool
 	// isUndecided is set if the test is OPEN for want of an answer, and not by a rule of the language.
 	isUndecided bool
+	// isRough is set if the counterexample is not proved smallest, or a worst case is not exact.
+	isRough bool
 	// isMet and canFail say, by index, which calls and awaits a run may meet, and which calls may fail.
 	isMet, canFail []bool
 }

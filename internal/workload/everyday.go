@@ -11,7 +11,10 @@ import (
 // can search all the states.
 func Everyday(seed uint64, neverLate bool, scale int) (process string, tests []string) {
 	e := &workflows{Rand: rand.New(rand.NewPCG(seed, 0)), neverLate: neverLate, scale: scale}
-	shapes := []func() string{e.sequence, e.saga, e.saga, e.poll, e.pages, e.heartbeat, e.subscription}
+	shapes := []func() string{
+		e.sequence, e.saga, e.saga, e.poll, e.pages, e.heartbeat, e.subscription,
+		e.transfer, e.bookings, e.fanOut, e.webhooks, e.approval,
+	}
 	body := shapes[e.IntN(len(shapes))]()
 	if e.IntN(4) > 0 {
 		arms := []string{"", "", " else { > Ops.alert }", " catch { > Ops.alert; rethrow }"}
@@ -53,7 +56,8 @@ func (e *workflows) activity(name string) string {
 		call = "try within " + e.oneOf("10s", "30s", "1m") + " { " + call + " }"
 	}
 	backoff := e.oneOf("1s times 2 up to 1m", "1s times 2 up to 100s", "5s", "10s times 2 up to 10m")
-	return fmt.Sprintf("retry%s%s backoff %s { %s }", e.oneOf("", "", "", " 3", " 5"), except, backoff, call)
+	attempts := e.oneOf("", "", "", "", " 3", " 3", " 5", " 10", fmt.Sprint(" ", 2+100/e.scale), " 99999999")
+	return fmt.Sprintf("retry%s%s backoff %s { %s }", attempts, except, backoff, call)
 }
 
 func (e *workflows) stages(stage func(i int) string) string {
@@ -100,6 +104,47 @@ func (e *workflows) subscription() string {
 	return fmt.Sprintf(text, e.activity("Bank.charge"), e.activity("Mail.receipt"), e.activity("Mail.bye"))
 }
 
+func (e *workflows) transfer() string {
+	const text = "%s\ntry { %s } catch { %s; rethrow }\n"
+	return fmt.Sprintf(text, e.activity("A.withdraw"), e.activity("B.deposit"), e.activity("A.refund"))
+}
+
+func (e *workflows) bookings() string {
+	branches := e.stages(func(i int) string {
+		book, cancel := e.activity(fmt.Sprintf("S%d.book", i)), e.activity(fmt.Sprintf("S%d.cancel", i))
+		return fmt.Sprintf("{ %s unwind always { %s } }", book, cancel)
+	})
+	const text = "saga {\nparallel %s{\n%s}\n%s\n}\n"
+	return fmt.Sprintf(text, e.oneOf("", "until failure "), branches, e.activity("Card.capture"))
+}
+
+func (e *workflows) fanOut() string {
+	start, stop := e.activity("Cloud.start"), e.activity("Cloud.stop")
+	if e.IntN(2) == 0 {
+		stop = "if Cloud.start applied { " + stop + " }"
+	}
+	round := fmt.Sprintf("%s unwind always { %s }", start, stop)
+	if e.IntN(2) == 0 {
+		round += fmt.Sprintf("\nloop { %s; if healthy: break; await 10s }", e.activity("Cloud.health"))
+	}
+	most := e.oneOf("", " max 3", fmt.Sprint(" max ", 2+8/e.scale))
+	const text = "saga {\nparallel %seach servers%s {\n%s\n}\n%s\n}\n"
+	return fmt.Sprintf(text, e.oneOf("", "until failure "), most, round, e.activity("Balancer.enable"))
+}
+
+func (e *workflows) webhooks() string {
+	const text = "%seach subscribers max %d {\ntry { try within %s { %s } } catch { %s }\n}\n"
+	post, park := e.activity("Hook.post"), e.activity("Dlq.put")
+	return fmt.Sprintf(text, e.oneOf("", "", "parallel "), 2+e.IntN(4), e.long(), post, park)
+}
+
+func (e *workflows) approval() string {
+	const text = "%s\nloop {\nawait Manager.decides within %s else { %s; continue }\nbreak\n}\n" +
+		"if approved { %s } else { %s }\n"
+	ask, remind := e.activity("Mail.ask"), e.activity("Mail.remind")
+	return fmt.Sprintf(text, ask, e.oneOf("1h", "4h"), remind, e.activity("Bank.pay"), e.activity("Mail.decline"))
+}
+
 func (e *workflows) check() string {
 	first := e.IntN(len(e.calls) - 1)
 	early, late := e.calls[first], e.calls[first+1+e.IntN(len(e.calls)-first-1)]
@@ -107,6 +152,7 @@ func (e *workflows) check() string {
 		late+" only after "+early, late+" only after "+early+" ok", early+" never after "+late,
 		early+" ok leads to "+late+" attempted", late+" ok only after "+early+" applied paired",
 		early+" applied happens <= 1", late+" ok happens <= 1", late+" never",
-		fmt.Sprint(early, " happens <= ", 3+50/e.scale), "time total <= "+e.long(), "time total <= "+e.long(),
+		fmt.Sprint(early, " happens <= ", 3+50/e.scale), fmt.Sprint(late, " happens <= ", 3+3000/e.scale),
+		"time total <= "+e.long(), "time total <= "+e.long(),
 	)
 }

@@ -35,6 +35,7 @@ func (m *Machine) question(state *State, line []*thread) Question {
 	}
 	in := scope{layout: m.layout, state: state, line: line, env: t.env}
 	q.keyUsed = s.Kind == model.Call && s.Flag != nil && in.isRaised(s.Flag)
+	q.isKeyPending = s.Kind == model.Call && s.Flag != nil && s.Does == nil && in.hasPendingWithKey(s)
 	if s.Kind == model.Call && s.Does != nil && len(s.Does.Refusals) > 0 && !q.keyUsed {
 		_, q.refusal = in.run(s.Does)
 	}

@@ -68,7 +68,7 @@ type span struct {
 	// try is set for a body under a deadline, and isCleanup for a cleanup.
 	try       *model.Step
 	isCleanup bool
-	// isForgotten marks a body whose time is no part of a key, and isChargedInFull one of those where keys hold clocks.
+	// isForgotten marks a body whose time is no part of a key, and isChargedInFull one of those that began AnyTime.
 	isForgotten, isChargedInFull bool
 
 	clocks Clocks
@@ -149,15 +149,16 @@ type deadline struct {
 	body *span
 }
 
-// deadlines returns those that can stop a step that begins now, innermost first.
-func (s span) deadlines() (list []deadline) {
-	for body := &s; body.try != nil; body = body.outer {
-		list = append(list, deadline{try: body.try, body: body})
-	}
-	now := s
-	for i, d := range list {
-		list[i].left = Reading{max(0, d.try.After-now.spent.Most), max(0, d.try.After-now.spent.Least)}
-		now = now.ended()
+// appendDeadlines appends those that can stop a step that begins now, innermost first.
+func (s *span) appendDeadlines(list []deadline) []deadline {
+	spent := s.spent
+	for body := s; body.try != nil; body = body.outer {
+		length := body.try.After
+		list = append(list, deadline{body.try, Reading{max(0, length-spent.Most), max(0, length-spent.Least)}, body})
+		spent = body.outer.spent.plus(spent.cutTo(length))
 	}
 	return list
 }
+
+// deadlines is small enough to be inlined, so that its list is seldom on the heap.
+func (s *span) deadlines() []deadline { return s.appendDeadlines(make([]deadline, 0, 4)) }

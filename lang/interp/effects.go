@@ -24,6 +24,26 @@ func (c *lateCall) isLike(other *lateCall) bool {
 	return c.step == other.step && slices.Equal(c.env, other.env) && slices.Equal(c.locals, other.locals)
 }
 
+// hasPendingWithKey reports whether an attempt of a call is yet to land, with the key that it has in a scope.
+func (s *scope) hasPendingWithKey(call *model.Step) bool {
+	i := find(s.env, slot(call.Flag.Index))
+	if i < 0 {
+		return false
+	}
+	hasKey := func(late lateCall) bool { return late.step == call && slices.Contains(late.env, s.env[i]) }
+	return slices.ContainsFunc(s.line, func(t *thread) bool { return slices.ContainsFunc(t.pending, hasKey) })
+}
+
+// IsUnseenRepeat reports whether a turn is the landing of a call whose key is used, and that no ref can match.
+func (m *Machine) IsUnseenRepeat(s *State, turn Turn) bool {
+	call := &turn.thread.pending[turn.landing-1]
+	if call.step.Flag == nil || call.isMany || m.layout.landingCounts[call.step] {
+		return false
+	}
+	in := scope{layout: m.layout, state: s, line: m.lineTo(s, turn.thread), env: call.env}
+	return in.isRaised(call.step.Flag)
+}
+
 // takeEffect has the service do what a call asks, unless its key is used or its block refuses.
 // It returns the reply, which is what the call would set its `local`s to.
 func (r *mover) takeEffect(in *scope, entry *Entry) (reply []Access) {

@@ -27,7 +27,10 @@ func (r *mover) takeTime(q *Question, entry Entry) {
 	entry.MayTakeTime = [3]bool{
 		model.System: system.Most > 0, model.Business: business.Most > 0, model.Total: total.Most > 0,
 	}
-	entry.TakesTime = total.Least > 0
+	entry.LeastTime = total.Least
+	if r.Timing == NoLater && by == nil && r.t.time.isOverdue() {
+		r.state.void = s
+	}
 	switch {
 	case s.Kind == model.Call && a.Way != model.Unsent:
 		r.call(&entry, by)

@@ -1,10 +1,6 @@
 package interp
 
-import (
-	"slices"
-
-	"archlang/lang/model"
-)
+import "slices"
 
 // forgetAtRest is forget for a thread that has come to rest. What a cleanup's thread needs is not worked out.
 func (r *mover) forgetAtRest() {
@@ -36,8 +32,8 @@ func (r *mover) forget(live bits) {
 	if len(t.env)+len(t.cells) == 0 {
 		return
 	}
-	if r.Forgets != nil && len(t.pending) > 0 {
-		r.forgetSpentKeys()
+	if len(t.pending) > 0 {
+		r.forgetLoneKeys()
 	}
 	depth := int32(len(t.path))
 	places := slices.Grow(r.keys.places[:0], len(t.cells))[:len(t.cells)] // one more than each cell's new index
@@ -67,45 +63,41 @@ func (r *mover) forget(live bits) {
 	r.keys.places, r.keys.cells = places, cells
 }
 
-// forgetSpentKeys takes the key from a late call once no further attempt can use it, if no check can tell whether the
-// call takes effect. The calls that the rounds of a loop leave pending are then alike, so they are counted as many.
-func (r *mover) forgetSpentKeys() {
+// forgetLoneKeys takes an unused key from a late call once nothing else can use it. The calls
+// that the rounds of a loop leave pending are then alike, so they can be counted as many.
+func (r *mover) forgetLoneKeys() {
 	t := r.t
-	held := slices.Clone(t.env)
-	hold := func(b binding) binding {
-		held = append(held, b)
-		return b
-	}
-	rebindCleanups(t.registered, hold)
-	rebindCleanups(t.due, hold)
-	r.rebindFrames(t.top, hold)
-	isSpent := func(call lateCall) bool {
-		isOwn := len(call.env) == 1 && int(call.env[0].depth) == len(t.path)
-		return isOwn && !slices.Contains(held, call.env[0]) && r.onlyUsesKey(call.step)
-	}
-	if !slices.ContainsFunc(t.pending, isSpent) {
-		return
-	}
-	pending := t.pending
-	t.pending = nil
-	for _, call := range pending {
-		if isSpent(call) {
-			call.env = nil
+	for i := 0; i < len(t.pending); i++ {
+		call := t.pending[i]
+		key := -1
+		if call.step.Flag != nil && call.step.Does == nil && r.layout.isInLoop[call.step.Index] {
+			key = find(call.env, slot(call.step.Flag.Index))
 		}
-		if call.env == nil && r.onlyUsesKey(call.step) {
-			r.addPending(t, call)
-		} else {
-			t.pending = append(t.pending, call)
+		if key < 0 || call.isMany || !r.isLoneAndUnused(call.env[key]) {
+			continue
 		}
+		call.env = slices.Delete(slices.Clone(call.env), key, key+1)
+		later := t.pending[i+1:]
+		t.pending = slices.Clone(t.pending[:i])
+		r.addPending(t, call)
+		i, t.pending = len(t.pending)-1, append(t.pending, later...)
 	}
 }
 
-// onlyUsesKey reports whether nothing but its key shows if the landing of a call takes effect.
-func (m *Machine) onlyUsesKey(call *model.Step) bool {
-	effect := Entry{Kind: Landed, Step: call, Result: model.Landed, TookEffect: true}
-	seesEffect := func(c *model.Check) bool { return slices.ContainsFunc(RefsOf(c), effect.Matches) }
-	return call.Flag != nil && call.Does == nil && len(call.Effects) == 0 &&
-		!slices.ContainsFunc(m.spec.Given, seesEffect) && !slices.ContainsFunc(m.spec.Then, seesEffect)
+// isLoneAndUnused reports whether a cell of the running thread holds nothing, and has but one binding.
+func (r *mover) isLoneAndUnused(cell binding) bool {
+	t := r.t
+	if int(cell.depth) != len(t.path) || t.cells[cell.index] != 0 || slices.Contains(t.env, cell) {
+		return false
+	}
+	holders := 0
+	count := func(b binding) binding {
+		holders += choose(b == cell, 1, 0)
+		return b
+	}
+	t.rebindKept(count)
+	r.rebindFrames(t.top, count)
+	return holders == 1
 }
 
 func (r *mover) rebindFrames(f *frame, to func(binding) binding) *frame {

@@ -12,6 +12,8 @@ import (
 type Reductions struct {
 	// Horizons holds, for each clock, the reading past which all are alike. It is 0 for one that nothing reads.
 	Horizons [3]model.Duration
+	// Waits tells waits of any length apart, though no clock does.
+	Waits bool
 	// Symmetry makes the rounds of a `parallel each` interchangeable, where their order decides nothing.
 	Symmetry bool
 	// Stale forgets the values of `local`s that have gone stale: see stale.go.
@@ -136,7 +138,10 @@ func (k *Keys) Append(key []byte, s *State) []byte {
 	if s.halt == nil {
 		key = appendInt(key, 0)
 	} else {
-		key = k.appendClocks(appendStep(key, s.halt.step), &s.halt.clocks)
+		key = appendStep(key, s.halt.step)
+	}
+	if s.halt != nil && !k.isBanked() {
+		key = k.appendClocks(key, &s.halt.clocks)
 	}
 	k.nameBranches(s.root)
 	return k.appendThread(key, s.root, nil)
@@ -217,8 +222,11 @@ func (k *Keys) appendThread(key []byte, t, fork *thread) []byte {
 		key = appendInt(key, choose(t.looped && !k.isAlwaysStopped(t, fork), 1, 0))
 		key = appendEnv(k.appendFrames(key, t.top, &t.time), t.env)
 	}
-	if t.at == asking && t.step.Kind == model.Timer {
+	if t.isAboutToWait() {
 		key = appendInt(key, min(t.length, k.horizonAround(t.step, &t.time)))
+	}
+	if t.at == atBound {
+		key = k.appendCause(key, t.top.end.cause)
 	}
 	if len(t.counters) > 0 {
 		key = appendInts(appendInts(key, t.counters), t.began)
@@ -278,7 +286,10 @@ func (k *Keys) appendChildren(key []byte, fork *thread) []byte {
 
 // horizonAround returns the longest wait of a step that a budget, or a deadline around it, can tell from a longer one.
 func (k *Keys) horizonAround(step *model.Step, s *span) model.Duration {
-	horizon := choose(k.machine.AsksTimers, Unbounded, slices.Max(k.Horizons[:]))
+	if k.machine.AsksTimers || k.Waits {
+		return Unbounded
+	}
+	horizon := choose(s.isCharged(step), 0, slices.Max(k.Horizons[:]))
 	for ; s != nil; s = s.outer {
 		if s.try != nil && !step.Holds(s.try) {
 			// Under one that is forgotten, it still matters whether the wait takes any time.
@@ -299,10 +310,10 @@ func (k *Keys) appendSpan(key []byte, s *span) []byte {
 		key = k.appendSpan(key, s.outer)
 	}
 	key = appendInt(appendInt(key, min(s.spent.Least, deadline)), min(s.spent.Most, deadline))
-	if !s.isForgotten {
-		key = k.appendClocks(key, &s.clocks)
+	if deadline == 0 && k.isBanked() {
+		return key
 	}
-	return appendInt(key, min(s.inCleanups, k.Horizons[model.Total]))
+	return appendInt(k.appendClocks(key, &s.clocks), min(s.inCleanups, k.Horizons[model.Total]))
 }
 
 func (k *Keys) appendClocks(key []byte, clocks *Clocks) []byte {
@@ -332,7 +343,8 @@ func (k *Keys) appendFrames(key []byte, f *frame, time *span) []byte {
 		case inSelect:
 			key = appendSelect(key, f)
 		case inEach, inLoop:
-			isCounted := f.step.Max > 0 || f.planned > 0 || k.isLimited(f.step)
+			hasBound := f.step.Max > 0 && !k.machine.isUncounted(f.step, f.step.Max)
+			isCounted := hasBound || f.planned > 0 || k.isLimited(f.step)
 			key = appendInt(appendInt(appendInt(key, f.planned), choose(isCounted, f.n, 0)), f.dropped)
 		case inAttempt, inBackoff:
 			key = k.appendRetry(key, f, k.horizonAround(f.step, time))
@@ -360,7 +372,8 @@ func appendSelect(key []byte, f *frame) []byte {
 // appendRetry leaves out a clause's count if that can no longer change anything.
 func (k *Keys) appendRetry(key []byte, f *frame, horizon model.Duration) []byte {
 	for i, clause := range f.step.Clauses {
-		counts := clause.Max > 0 || clause.Factor != nil && k.backoffGrows(clause, f.counts[i]+1, horizon)
+		hasBound := clause.Max > 0 && !k.machine.isUncounted(f.step, clause.Max)
+		counts := hasBound || clause.Factor != nil && k.backoffGrows(clause, f.counts[i]+1, horizon)
 		key = appendInt(key, choose(counts, f.counts[i], -1))
 	}
 	return appendInt(key, choose(k.isLimited(f.step), f.n, 0))

@@ -32,24 +32,25 @@ type layout struct {
 	sameIndex map[sameKey]int
 
 	isInSaga, isRethrown map[*model.Step]bool
-	// isInLoop marks, by index, the steps in a loop without a bound. causeMatters marks those
+	// isInLoop marks, by index, the steps in a loop of many rounds. causeMatters marks those
 	// around which something can tell one cause from another.
 	isInLoop, causeMatters []bool
 	shares                 []bool // see isShared
 	// landingShows marks the calls whose landing some ref can tell from an effect at once.
 	landingShows, landingCounts map[*model.Step]bool
+	isKeyUnseen                 map[*model.Step]bool // see onlyRetriesSee
 }
 
-func newLayout(spec *model.Spec) *layout {
+func newLayout(spec *model.Spec, isLong func(loop *model.Step) bool) *layout {
 	p := spec.Process
 	l := &layout{
 		spec: spec, isCell: make([]bool, len(p.Flags)), nextReply: slot(len(p.Flags) + len(spec.Variables)),
 		replies: map[*model.Step]slot{}, own: map[*model.Step][]slot{}, mentioned: map[*model.Step]bits{},
 		counted: map[*model.Step][]*model.Pin{}, sameIndex: map[sameKey]int{},
-		isInSaga: map[*model.Step]bool{}, isRethrown: map[*model.Step]bool{},
+		isInSaga: map[*model.Step]bool{}, isRethrown: map[*model.Step]bool{}, isKeyUnseen: map[*model.Step]bool{},
 	}
 	l.placeVariables()
-	l.placeSteps()
+	l.placeSteps(isLong)
 	l.findLandingRefs()
 	l.lastValue = make([]int, spec.Sequences())
 	for _, pin := range spec.Pins {
@@ -77,7 +78,7 @@ type context struct {
 	isInSaga, isInLoop, namesCause bool
 }
 
-func (l *layout) placeSteps() {
+func (l *layout) placeSteps(isLong func(loop *model.Step) bool) {
 	steps := l.spec.Process.Steps
 	l.isInLoop, l.causeMatters = make([]bool, len(steps)), make([]bool, len(steps))
 	checksCause := func(c *model.Check) bool { return c.Kind == model.EndCheck && !c.End.AnyCause }
@@ -99,7 +100,7 @@ func (l *layout) placeSteps() {
 			l.placeOwnFlag(s, f)
 		}
 		around = append(around, context{
-			s, c.isInSaga || s.Kind == model.Saga, c.isInLoop || s.IsUnbounded(), c.namesCause || namesCause(s),
+			s, c.isInSaga || s.Kind == model.Saga, c.isInLoop || isLong(s), c.namesCause || namesCause(s),
 		})
 	}
 }
@@ -114,6 +115,9 @@ func (l *layout) placeOwnFlag(owner *model.Step, f *model.Flag) {
 	l.isCell[f.Index] = true
 	l.own[owner] = append(l.own[owner], slot(f.Index))
 	call := f.Writers[0]
+	if call.Flag == f && len(call.Refusals) > 0 {
+		l.isKeyUnseen[call] = l.onlyRetriesSee(call, owner)
+	}
 	if call.Flag != f || call.Does == nil || !slices.ContainsFunc(call.Does.Writes, isLocal) {
 		return
 	}
@@ -217,5 +221,22 @@ func RefsOf(c *model.Check) []*model.Ref {
 // late and not at once. A key that is yet to be used lets the service refuse the next attempt.
 func (l *layout) landingMatters(call *model.Step) bool {
 	usesKey := call.Flag != nil && l.spec.Watches(call) && (len(call.Refusals) > 0 || call.Does != nil)
-	return l.landingShows[call] || len(call.Effects) > 0 || usesKey || l.isShared(call)
+	return l.landingShows[call] || len(call.Effects) > 0 || usesKey && !l.isKeyUnseen[call] || l.isShared(call)
+}
+
+// onlyRetriesSee reports whether nothing but the later attempts of a call can tell that its key is used. A refusal that
+// a used key rules out then ends the attempts, so a call that lands late is like one that lands at once, or never.
+func (l *layout) onlyRetriesSee(call, owner *model.Step) bool {
+	effect := model.Event{Step: call, Result: model.Landed, Applied: true}
+	seesEffect := func(c *model.Check) bool {
+		return slices.ContainsFunc(RefsOf(c), func(ref *model.Ref) bool { return ref.Matches(effect) })
+	}
+	isOther := func(s *model.Step) bool {
+		isAround := s.Holds(call) && (s.Kind == model.Retry || s.Kind == model.Try || s.Kind == model.Group)
+		return s != call && s.Decl != nil && !isAround
+	}
+	if call.Does != nil || slices.ContainsFunc(owner.Held(l.spec.Process.Steps), isOther) {
+		return false
+	}
+	return !slices.ContainsFunc(l.spec.Given, seesEffect) && !slices.ContainsFunc(l.spec.Then, seesEffect)
 }

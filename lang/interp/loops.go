@@ -36,6 +36,10 @@ func (r *mover) exhaust(loop *model.Step) {
 // comeRound notes that a loop without a bound has come back to its head, and goes on from there.
 // A round with no point at which the thread rests is given one, so that every move ends.
 func (r *mover) comeRound(loop *model.Step) {
+	if loop.Kind != model.Retry && r.t.top.planned <= 0 && r.isUncounted(loop, loop.Max) {
+		r.rest(atBound, loop)
+		return
+	}
 	if loop.Max > 0 || r.t.top.planned > 0 {
 		r.beginRound()
 		return
@@ -91,20 +95,26 @@ func (r *mover) beginRound() {
 		r.body(s.Body())
 	case s.Kind == model.Each && f.n == f.planned && f.end.how == exhausted:
 		r.exhaust(s)
-	case s.Kind == model.Each && (f.n == f.planned || s.Max > 0 && f.n == s.Max):
+	case s.Kind == model.Each && f.n == f.planned:
 		r.leave(exit{})
+	case s.Max > 0 && f.n == s.Max && !r.isUncounted(s, s.Max):
+		r.endAtMax(s)
 	case s.Kind == model.Each && f.planned == AsItGoes:
 		r.rest(goingOn, s)
 	case s.Kind == model.Each:
 		r.runRound()
-	case s.Max > 0 && f.n == s.Max:
-		r.record(Entry{Kind: Capped, Step: s})
-		r.leave(exit{})
 	case s.Kind == model.While:
 		r.approach(s)
 	default:
 		r.runRound()
 	}
+}
+
+func (r *mover) endAtMax(loop *model.Step) {
+	if loop.Kind != model.Each {
+		r.record(Entry{Kind: Capped, Step: loop})
+	}
+	r.leave(exit{})
 }
 
 // runRound runs the body of the innermost loop once.
@@ -169,14 +179,29 @@ func (r *mover) endAttempt(end exit) {
 	f, clause := r.top(), s.Clauses[taker]
 	f.counts = slices.Clone(f.counts)
 	f.counts[taker]++
-	if f.counts[taker] == clause.Max {
-		r.took(s, model.GivesUp, end.cause)
-		r.leave(end)
+	f.end = end
+	r.t.length = 0
+	if clause.Wait != nil {
+		r.t.length = r.backoff(clause, f.counts[taker])
+	}
+	if r.isUncounted(s, clause.Max) {
+		r.rest(atBound, s)
 		return
 	}
-	f.kind, f.end = inBackoff, end
-	if clause.Wait != nil {
-		r.awaitTime(clause.Wait, r.backoff(clause, f.counts[taker]))
+	r.afterFailure(f.counts[taker] == clause.Max)
+}
+
+// afterFailure goes on from the failure that the innermost retry has taken.
+func (r *mover) afterFailure(givesUp bool) {
+	f := r.top()
+	if givesUp {
+		r.took(f.step, model.GivesUp, f.end.cause)
+		r.leave(f.end)
+		return
+	}
+	f.kind = inBackoff
+	if wait := f.step.Clauses[f.step.ClauseFor(f.end.cause)].Wait; wait != nil {
+		r.awaitTime(wait, r.t.length)
 	}
 }
 

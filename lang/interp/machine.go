@@ -41,7 +41,9 @@ type Options struct {
 	Bundles bool
 	// Forgets, if set, says of which `try`s the time under the deadline is forgotten: see untimed.go.
 	Forgets func(try *model.Step) bool
-	// Widest is how many rounds Moves offers a `parallel each` that has no `max`.
+	// MostCounted, if set, gives the greatest bound of a loop up to which its rounds are counted: see uncounted.go.
+	MostCounted func(loop *model.Step) int
+	// Widest is how many rounds Moves offers a `parallel each`.
 	Widest func(fork *model.Step) int
 }
 
@@ -65,7 +67,7 @@ type Machine struct {
 	Options
 	// Entries holds what the moves so far have done. A caller that keeps no story empties it as it likes.
 	Entries []Entry
-	// Timing says when a deadline that is forgotten stops a step. It may be changed between moves.
+	// Timing says when a deadline or a bound that is forgotten strikes. It may be changed between moves.
 	Timing Timing
 
 	spec     *model.Spec
@@ -79,6 +81,7 @@ type Machine struct {
 	voidAt   int
 	options  map[optionsKey][]model.Answer
 	backoffs map[backoffKey]model.Duration
+	reaches  []int // by step: see withinReach
 	// lookUps counts those among the first entriesSeen entries.
 	lookUps, entriesSeen int
 	// keys is set once states are being compared.
@@ -90,7 +93,7 @@ type Machine struct {
 
 // NewMachine returns a machine for a test.
 func NewMachine(spec *model.Spec, options Options) *Machine {
-	return &Machine{Options: options, spec: spec, layout: newLayout(spec)}
+	return &Machine{Options: options, spec: spec, layout: newLayout(spec, options.isLong)}
 }
 
 // Start returns the state before the first move.
@@ -186,6 +189,8 @@ func (r *mover) take(move *Move) {
 		r.act(s)
 	case goingOn:
 		r.goOn(s, move.Answer)
+	case atBound:
+		r.passBound(s, move.strikes)
 	case spinning:
 		r.beginRound()
 	case running, forked, ended:

@@ -23,7 +23,9 @@ type Question struct {
 	delays  model.Answer  // those that the pins give
 	same    *model.Answer // the answer that a `same` pin has already given
 	keyUsed bool          // an earlier attempt of this idempotent call took effect
-	time    span
+	// isKeyPending says that one is yet to land, and is sure to use the key if nothing else has.
+	isKeyPending bool
+	time         span
 	// refusal is the cause with which a call's block would refuse it now, if any.
 	refusal string
 	// isBlocked marks a wait whose condition is false, and givesWay one whose `else` can run.
@@ -106,7 +108,7 @@ func arrangements(cases int) []model.Answer {
 func (q *Question) timedOptions() (options []model.Answer) {
 	s, layout := q.Step, q.machine.layout
 	isLateShown := s.Kind == model.Call && (q.machine.ListsEveryLanding || layout.landingCounts[s] ||
-		!q.keyUsed && layout.landingMatters(s))
+		!q.keyUsed && !q.isKeyPending && layout.landingMatters(s))
 	for _, intended := range slices.Concat(q.unstoppedOptions(), q.stopOptions(), q.ignoredStops()) {
 		a, _ := q.overrun(q.withDelays(intended))
 		for _, effect := range [][2]bool{{false, false}, {true, false}, {false, isLateShown}} {

@@ -91,8 +91,7 @@ func (r *mover) endCopies(end exit) {
 func (r *mover) copy(more *copies, start *roundStart) {
 	loop := more.loop.Step
 	r.t.time.repeat(start.time, more.count)
-	isLate := func(d deadline) bool { return d.left.Most == 0 }
-	if !r.isAsAt(start, more.loop) || slices.ContainsFunc(r.t.time.deadlines(), isLate) {
+	if !r.isAsAt(start, more.loop) || r.t.time.isOverdue() {
 		r.err = fmt.Errorf("%w: a round of `%s` cannot be repeated %d times", ErrNotAllowed, loop.Head(), more.count)
 		return
 	}

@@ -68,9 +68,9 @@ type Entry struct {
 	Open, Unsettled bool
 	// Overran marks a step that was stopped because it could not have ended in time.
 	Overran bool
-	// MayTakeTime says on which clocks a step can take any time, and TakesTime that it is sure to take some.
+	// MayTakeTime says on which clocks a step can take any time, and LeastTime how much it is sure to take in all.
 	MayTakeTime [3]bool
-	TakesTime   bool
+	LeastTime   model.Duration
 	// Length is that of a timer. A backoff's grows.
 	Length model.Duration
 	// Due holds the sagas and trys whose cleanups a Fired entry makes due, in order.

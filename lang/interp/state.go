@@ -53,7 +53,7 @@ type thread struct {
 	at   point
 	step *model.Step
 	end  exit
-	// length is that of the timer at which it rests.
+	// length is that of the timer at which it rests, or of the backoff that may follow a bound.
 	length model.Duration
 	// looped is set from the end of a round of a loop without a bound until the next move.
 	looped bool
@@ -95,6 +95,7 @@ const (
 	asking          // a question
 	acting          // something that leaves no choice, but that a sibling or a check could notice
 	goingOn         // an `each` or a select that is answered as it goes
+	atBound         // the end of a round that is not counted, and may have been the last
 	spinning        // the head of a loop whose last round had no other point
 	forked
 	ended
@@ -197,6 +198,11 @@ func (t *thread) cloneInto(c *thread, owner edition) *thread {
 	c.cells, c.children = append(cells, t.cells...), append(children, t.children...)
 	c.registered, c.due, c.pending = slices.Clip(t.registered), slices.Clip(t.due), slices.Clip(t.pending)
 	return c
+}
+
+// isAboutToWait reports whether the thread's length is that of a wait to come.
+func (t *thread) isAboutToWait() bool {
+	return t.at == asking && t.step.Kind == model.Timer || t.at == atBound && t.step.Kind == model.Retry
 }
 
 // any reports whether a test passes for the thread, or for a branch anywhere below it.

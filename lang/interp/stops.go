@@ -12,7 +12,7 @@ func (q *Question) stopOptions() (options []model.Answer) {
 	if len(allowed.By) == 0 {
 		return nil
 	}
-	deadlines := q.deadlines()
+	deadlines := q.heeded(q.time.deadlines())
 	for i, stopper := range q.Step.StoppedBy() {
 		if !slices.Contains(allowed.By, stopper) || q.isIgnoredStop(stopper) {
 			continue
@@ -77,21 +77,21 @@ func (q *Question) overrun(a model.Answer) (actual model.Answer, overran bool) {
 	if q.isIgnoredStop(by) {
 		return a, false
 	}
-	deadlines := q.deadlines()
+	deadlines := q.heeded(q.time.deadlines())
 	system, business, _ := q.timeTaken(a, by)
 	least := system.plus(business).Least
 	own := -1
 	if by != nil && by.Kind == model.DeadlineStopper {
 		own = indexOf(by, deadlines)
 	}
-	var first *deadline
+	var first deadline
 	for i, d := range deadlines {
 		comesNoLater := own >= 0 && i >= own && d.left.Most <= deadlines[own].left.Most
-		if (least >= d.left.Most || comesNoLater) && (first == nil || d.left.Most <= first.left.Most) {
-			first = &deadlines[i]
+		if (least >= d.left.Most || comesNoLater) && (first.try == nil || d.left.Most <= first.left.Most) {
+			first = d
 		}
 	}
-	if first == nil {
+	if first.try == nil {
 		return a, false
 	}
 	actual = model.Answer{Way: model.Stops, Applied: a.Applied, Late: a.Late, Takes: a.Takes, After: a.After}

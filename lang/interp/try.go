@@ -13,7 +13,7 @@ func (r *mover) try(s *model.Step) {
 	r.push(frame{kind: inTryBody, step: s, end: failure(r.t.caught)})
 	if s.HasDeadline {
 		r.t.time = span{outer: new(r.t.time), try: s, isForgotten: r.Forgets != nil && r.Forgets(s)}
-		r.t.time.isChargedInFull = r.t.time.isForgotten && r.keys.Horizons[model.Total] > 0
+		r.t.time.isChargedInFull = r.t.time.isForgotten && r.Timing == AnyTime
 	}
 	r.body(s.Body())
 }

@@ -21,6 +21,7 @@ type Move struct {
 
 	counters   []int // from which a round's pins count on
 	leavesMany bool
+	strikes    bool // at a bound: it has been reached
 }
 
 // IsLanding reports whether the turn is a late call's.
@@ -35,7 +36,7 @@ func (t Turn) Step() *model.Step {
 	switch at := t.thread.at; {
 	case t.IsLanding():
 		return t.thread.pending[t.landing-1].step
-	case at == unstarted, at == spinning:
+	case at == unstarted, at == spinning, at == atBound:
 		return nil
 	case at == acting && t.thread.step.Kind == model.Try:
 		return t.thread.top.end.by.Event
@@ -148,6 +149,8 @@ func (m *Machine) Moves(moves []Move, s *State, turn Turn) []Move {
 		if len(guesses) > 0 {
 			return moves
 		}
+	case t.at == atBound:
+		return m.movesAtBound(moves, turn)
 	case t.at == goingOn:
 		return withAnswers(moves, turn, waysOn(t.top))
 	case t.at == asking:
@@ -178,13 +181,35 @@ func waysOn(f *frame) []model.Answer {
 	return ways
 }
 
-// optionsKey is all that the answers to a question depend on, where it is under no deadline.
+// optionsKey is all that the answers to a question depend on, where no time has passed under a deadline that it heeds.
 type optionsKey struct {
-	step                         *model.Step
-	value                        *model.Value
-	takes, after                 *model.Duration
-	refusal                      string
-	keyUsed, isBlocked, givesWay bool
+	step                                       *model.Step
+	value                                      *model.Value
+	takes, after, wait                         *model.Duration
+	refusal                                    string
+	keyUsed, isKeyPending, isBlocked, givesWay bool
+	timing                                     Timing
+	// farOff has a bit for each deadline that is ignored, and may not strike yet.
+	farOff uint64
+}
+
+func (q *Question) optionsKey() (key optionsKey, isWhole bool) {
+	key = optionsKey{
+		q.Step, q.value, q.delays.Takes, q.delays.After, q.delays.Wait, q.refusal,
+		q.keyUsed, q.isKeyPending, q.isBlocked, q.givesWay, q.machine.Timing, 0,
+	}
+	deadlines := q.time.deadlines()
+	for i, d := range deadlines {
+		isIgnored := q.isIgnored(d.try)
+		isFresh := i == 0 && d.left == exactly(d.try.After) && q.Step.Kind != model.Timer // whose length varies
+		if i >= 64 || !isIgnored && !isFresh {
+			return key, false
+		}
+		if isIgnored && q.isFarOff(deadlines, i) {
+			key.farOff |= 1 << i
+		}
+	}
+	return key, true
 }
 
 func (m *Machine) answers(q *Question) []model.Answer {
@@ -194,14 +219,14 @@ func (m *Machine) answers(q *Question) []model.Answer {
 		case isForced:
 		case !s.SideBySide:
 			return []model.Answer{{Rounds: AsItGoes}}
-		case s.Max == 0 && m.Widest != nil:
+		case m.Widest != nil:
 			return roundsUpTo(m.Widest(s))
 		}
 	}
-	if q.time.try != nil || q.same != nil || q.ruledOut != nil || s.Kind == model.Each {
+	key, isWhole := q.optionsKey()
+	if !isWhole || q.same != nil || q.ruledOut != nil || s.Kind == model.Each {
 		return q.Options()
 	}
-	key := optionsKey{s, q.value, q.delays.Takes, q.delays.After, q.refusal, q.keyUsed, q.isBlocked, q.givesWay}
 	options, isKnown := m.options[key]
 	if !isKnown {
 		if m.options == nil {
