@@ -87,13 +87,16 @@ func (w expectedTest) matches(got *result.Test) bool {
 }
 
 func TestRules(t *testing.T) {
-	c := checker(t, "builtin")
 	for _, file := range []string{"rules.arch", "loops.arch", "search.arch"} {
-		for _, test := range resolve(t, read(t, "../testdata/"+file)).Tests {
-			r := c.Check(t.Context(), test)
-			if r.Aborted || !strings.HasPrefix(test.Name, headline(r)+" ") {
-				t.Errorf("%s: %s %v", test.FullName(), headline(r), r.Problems)
-			}
+		checkAsNamed(t, checker(t, "builtin"), file)
+	}
+}
+
+func checkAsNamed(t *testing.T, c *verify.Checker, file string) {
+	for _, test := range resolve(t, read(t, "../testdata/"+file)).Tests {
+		r := c.Check(t.Context(), test)
+		if r.Aborted || !strings.HasPrefix(test.Name, headline(r)+" ") {
+			t.Errorf("%s: %s %v", test.FullName(), headline(r), messages(r.Problems))
 		}
 	}
 }

@@ -17,6 +17,12 @@ import (
 
 var outlineSeeds = flag.Uint64("outline-seeds", 60, "on how many random processes an outline is compared with the exact search")
 
+func TestOutlineRules(t *testing.T) {
+	c := checker(t, "builtin")
+	c.Engine = search.Outline{Engine: search.Engine{MostStates: 60_000}}
+	checkAsNamed(t, c, "outline.arch")
+}
+
 // In this duel an outline stands in the place of formulas, wherever it is sure.
 func TestOutlineAgrees(t *testing.T) {
 	t.Parallel()
