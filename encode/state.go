@@ -75,6 +75,22 @@ func (e *Encoding) setLocals(step *model.Step, from *state) {
 	e.now = e.now.rebuilt(parts)
 }
 
+// forgetLocals takes the flags of one run of a step out of the states that it leaves, so that no join has to merge them.
+func (e *Encoding) forgetLocals(step *model.Step, b *block) {
+	locals := e.late.localsOf(step)
+	if len(locals) == 0 {
+		return
+	}
+	b.restate(func(end ending) *state {
+		parts := end.state.parts()
+		for _, flag := range locals {
+			parts.flags = parts.flags.with(flag.Index, solver.False)
+			parts.written = parts.written.with(flag.Index, solver.False)
+		}
+		return end.state.rebuilt(parts)
+	})
+}
+
 func (e *Encoding) pickState(cond Bool, x, y *state) *state {
 	switch {
 	case x == y || cond == solver.True:

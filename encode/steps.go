@@ -48,6 +48,9 @@ func (e *Encoding) aroundJumps(steps []*model.Step, target int) *block {
 // step encodes a step without its compensation.
 func (e *Encoding) step(s *model.Step) *block {
 	b := e.afterScope(s, e.construct(s))
+	if s.Unwind == nil && !b.registers && !b.owes { // nothing of it is built later
+		e.forgetLocals(s, b)
+	}
 	e.entries = append(e.entries, entry{s, b})
 	return b
 }

@@ -57,7 +57,8 @@ func (j *runs) Find(q engine.Query) (found []engine.Found, err error) {
 	return found, err
 }
 
-func notPlainlyFalse(facts []int, terms []solver.Bool) (found []engine.Found) {
+func notPlainlyFalse(facts []int, terms []solver.Bool) []engine.Found {
+	found := make([]engine.Found, 0, len(terms))
 	for i, term := range terms {
 		if term != solver.False {
 			found = append(found, engine.Found{Fact: facts[i]})
@@ -93,6 +94,7 @@ func (j *runs) scopeOf(q engine.Query) solver.Bool {
 
 // termsOf returns facts, by their indexes, and where each holds. It may leave out those that plainly never do.
 func (j *runs) termsOf(all []engine.Fact) (facts []int, terms []solver.Bool) {
+	facts, terms = make([]int, 0, len(all)), make([]solver.Bool, 0, len(all))
 	add := func(fact int, term solver.Bool) { facts, terms = append(facts, fact), append(terms, term) }
 	// The encoding gives all the outcomes in one pass, and all the values in another.
 	covers, uses := map[int]int{}, map[*model.Value]int{}

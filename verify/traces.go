@@ -131,7 +131,7 @@ func (j *job) cover() error {
 // assume lists what a PASS takes for granted.
 func (j *job) assume() error {
 	steps := j.spec.Process.Steps
-	var facts []engine.Fact
+	facts := make([]engine.Fact, 0, 2*len(steps))
 	for _, s := range steps {
 		if s.Kind == model.Await || s.Kind == model.Call && j.spec.Proof {
 			facts = append(facts, engine.Fact{Kind: engine.Meets, Step: s})
