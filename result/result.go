@@ -59,6 +59,8 @@ type Test struct {
 	Proof            bool    `json:"proof"`
 	// Rechecked says, if a second opinion was asked for, what gave it.
 	Rechecked Route `json:"rechecked,omitempty"`
+	// RecheckedBySameEngine says that search gave both opinions, the second without its reductions.
+	RecheckedBySameEngine bool `json:"recheckedBySameEngine,omitempty"`
 	// Aborted marks a test whose solver failed, or that met an internal error.
 	Aborted bool `json:"aborted,omitempty"`
 	diag.Location

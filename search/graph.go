@@ -168,7 +168,7 @@ func newGraph(s *setting, a aim) *graph {
 		g.machine.Timing = interp.AnyTime
 	}
 	g.keys = g.machine.Keys(interp.Reductions{
-		Horizons: a.horizons, Waits: a.pace != nil, Symmetry: !s.NoSymmetry, Stale: !s.KeepsStale,
+		Horizons: a.horizons, Waits: a.pace != nil, Symmetry: !s.NoSymmetry, Unread: !s.KeepsUnread,
 	})
 	if bound, isBounded := s.spec.FaultBound(); isBounded && a.isBounded {
 		g.faultBound = bound

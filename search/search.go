@@ -36,10 +36,16 @@ var CheckMemory = func() error { return nil }
 type Engine struct {
 	// MostStates replaces DefaultStates.
 	MostStates int
-	// These switch a reduction off, to test it or to measure what it buys.
-	NoSymmetry, NoMerging, KeepsStale bool
+	// These switch a reduction off, to test it or to check an answer that rests on it.
+	NoSymmetry, NoMerging, KeepsUnread bool
 	// Count, if set, has the number of states that were searched added to it.
 	Count *int
+}
+
+// Plain returns the engine with every reduction off.
+func (e Engine) Plain() Engine {
+	e.NoSymmetry, e.NoMerging, e.KeepsUnread = true, true, true
+	return e
 }
 
 // Explore implements engine.Engine.

@@ -24,28 +24,30 @@ type secondOpinion struct {
 }
 
 // secondOpinions returns the ways that did not give a test its verdict, best first. Their back ends are to be closed.
-func (c *Checker) secondOpinions(first *job) (opinions []secondOpinion) {
-	if NeedsSearch(first.spec) {
-		return nil
-	}
-	options := Options{Unroll: c.Unroll, Timeout: c.Timeout}
-	for _, program := range Programs {
-		if _, err := program.Find(); err == nil && opinions == nil {
-			options.EngineName = Formulas
-			backend := smtlib.New(program)
-			plain := &Checker{Options: options, Engine: formulas.Plain(backend), Backend: backend}
-			opinions = append(opinions, secondOpinion{plain, result.BySolver, program.Name})
-		}
-	}
+func (c *Checker) secondOpinions(first *job) []secondOpinion {
+	bySolver := c.bySolver(first.spec)
+	searching := &Checker{Options: Options{Unroll: c.Unroll, Timeout: c.Timeout, EngineName: Search}, Search: c.Search}
 	if first.isSearched {
-		return opinions
+		searching.Search = c.Search.Plain()
+		return append(bySolver, secondOpinion{searching, result.BySearch, "state search without its reductions"})
 	}
-	options.EngineName = Search
-	searching := &Checker{Options: options, Search: c.Search}
-	if opinions != nil && c.Search.MostStates == 0 {
+	if bySolver != nil && c.Search.MostStates == 0 {
 		searching.Search.MostStates = statesBeforeSolver
 	}
-	return append([]secondOpinion{{searching, result.BySearch, "state search"}}, opinions...)
+	return append([]secondOpinion{{searching, result.BySearch, "state search"}}, bySolver...)
+}
+
+// bySolver returns the first SMT solver that is installed, if formulas can decide a test.
+func (c *Checker) bySolver(spec *model.Spec) []secondOpinion {
+	for _, program := range Programs {
+		if _, err := program.Find(); err == nil && !NeedsSearch(spec) {
+			options := Options{Unroll: c.Unroll, Timeout: c.Timeout, EngineName: Formulas}
+			backend := smtlib.New(program)
+			plain := &Checker{Options: options, Engine: formulas.Plain(backend), Backend: backend}
+			return []secondOpinion{{plain, result.BySolver, program.Name}}
+		}
+	}
+	return nil
 }
 
 // recheck decides a test again. All that has to agree is whether it passes: which
@@ -67,6 +69,7 @@ func (c *Checker) recheck(ctx context.Context, first *job) {
 			first.reportRecheckFault(fmt.Sprintf(message, first.result.Verdict, opinion.name, second.result.Verdict))
 		default:
 			first.result.Rechecked = opinion.route
+			first.result.RecheckedBySameEngine = first.isSearched && second.isSearched
 		}
 		return
 	}

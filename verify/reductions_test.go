@@ -18,7 +18,7 @@ func compareReductions(t *testing.T, cases int, draw func(seed uint64) (source s
 	t.Parallel()
 	reduced, plain := checker(t, "search"), checker(t, "search")
 	reduced.Search.MostStates = 30_000
-	plain.Search = search.Engine{MostStates: 1500, NoSymmetry: true, NoMerging: true, KeepsStale: true}
+	plain.Search = search.Engine{MostStates: 1500}.Plain()
 	verdicts, compared := map[result.Verdict]int{}, 0
 	for seed := *firstSeed; compared < cases && verdicts["differ"] < *failures; seed++ {
 		source, tests := draw(seed)

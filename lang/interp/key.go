@@ -16,8 +16,8 @@ type Reductions struct {
 	Waits bool
 	// Symmetry makes the rounds of a `parallel each` interchangeable, where their order decides nothing.
 	Symmetry bool
-	// Stale forgets the values of `local`s that have gone stale: see stale.go.
-	Stale bool
+	// Unread forgets the values that are dead (live.go) or stale (stale.go), and how a last fork ends.
+	Unread bool
 }
 
 // Keys names states. Two with one key have the same futures, as far as a test can tell.
@@ -45,7 +45,10 @@ type Keys struct {
 // Keys returns what names the machine's states. From then on its moves forget what nothing
 // can read, and of turns that are interchangeable it lists only one.
 func (m *Machine) Keys(reductions Reductions) *Keys {
-	k := &Keys{Reductions: reductions, machine: m, live: newLiveness(m.layout), ids: map[string]int{}}
+	k := &Keys{Reductions: reductions, machine: m, live: everythingLive(m.layout), ids: map[string]int{}}
+	if k.Unread {
+		k.live, k.last = newLiveness(m.layout), unobservedFork(m.spec)
+	}
 	k.causes = map[string]int{"": 0}
 	// A deadline caps every clock by the total time in its cleanups.
 	hasDeadline := func(s *model.Step) bool { return s.Kind == model.Try && s.HasDeadline }
@@ -56,13 +59,13 @@ func (m *Machine) Keys(reductions Reductions) *Keys {
 	for _, s := range m.spec.Process.Steps {
 		k.isSymmetric[s.Index] = k.Symmetry && s.SideBySide && !k.orderDecides(s)
 	}
-	if stale := m.layout.staleBelow(); k.Stale && len(stale) > 0 {
+	if stale := m.layout.staleBelow(); k.Unread && len(stale) > 0 {
 		k.staleBelow = make([][]*model.Variable, len(m.spec.Variables))
 		for local, others := range stale {
 			k.staleBelow[local.Index] = others
 		}
 	}
-	k.last, m.keys = unobservedFork(m.spec), k
+	m.keys = k
 	return k
 }
 

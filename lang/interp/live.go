@@ -1,6 +1,10 @@
 package interp
 
-import "archlang/lang/model"
+import (
+	"slices"
+
+	"archlang/lang/model"
+)
 
 // liveness is the result of live-variable analysis: the slots that may yet be read. It errs towards live.
 // Every failure, stop and jump is taken as able to go to any handler, loop head or landing around it.
@@ -32,6 +36,16 @@ func newLiveness(l *layout) *liveness {
 	}
 	live.body(l.spec.Process.Body, nil, nil)
 	return live
+}
+
+// everythingLive takes the place of the analysis, for a search that does not trust it.
+func everythingLive(l *layout) *liveness {
+	var all bits
+	for s := range int(l.nextReply) {
+		all = all.with(s, true)
+	}
+	atEach := slices.Repeat([]bits{all}, len(l.spec.Process.Steps))
+	return &liveness{layout: l, before: atEach, during: atEach, after: atEach}
 }
 
 // body returns what is live before some steps, given what is if they end normally, and if abruptly.

@@ -71,7 +71,7 @@ func newWalker(spec *model.Spec) *walker {
 	w := &walker{}
 	options := interp.Options{Free: true, Terse: true, AsksTimers: true, Bundles: true, Observer: &w.left}
 	w.machine = interp.NewMachine(spec, options)
-	w.keys = w.machine.Keys(interp.Reductions{})
+	w.keys = w.machine.Keys(interp.Reductions{Unread: true})
 	return w
 }
 
