@@ -67,7 +67,7 @@ func Lines(spec *model.Spec, entries []*interp.Entry, clocks []model.Clock) []re
 }
 
 func (t *teller) lines(entries []*interp.Entry) []result.Line {
-	lines := []result.Line{}
+	lines := make([]result.Line, 0, len(entries))
 	steps := 0
 	lastReading := t.read(interp.Clocks{})
 	runs, sentIn := nameRuns(t.spec, entries), stepsSent{}

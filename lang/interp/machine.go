@@ -3,6 +3,7 @@ package interp
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"archlang/lang/model"
 )
@@ -282,6 +283,9 @@ func (r *mover) record(entry Entry) *Entry {
 // log adds an entry that stands in no branch.
 func (r *mover) log(entry *Entry) *Entry {
 	r.state.entries++
+	if len(r.Entries) == cap(r.Entries) { // append would grow a long list by only a quarter, and entries are large
+		r.Entries = slices.Grow(r.Entries, len(r.Entries))
+	}
 	r.Entries = append(r.Entries, *entry)
 	return &r.Entries[len(r.Entries)-1]
 }
