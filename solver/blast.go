@@ -7,7 +7,7 @@ import (
 )
 
 // Unary counters give a SAT solver much shorter proofs than adders do, so they
-// are used for as long as they stay small.
+// are used for a comparison that lies near an end of its sum.
 
 // spread turns each limit into comparisons of plain sums, which have tighter bounds.
 func (b *Builder) spread(goal Bool) Bool {
@@ -38,8 +38,8 @@ func (b *Builder) Blast(goal Bool) Bool {
 			return settled
 		}
 		f := b.facts[t.node]
-		slack, width := b.slack(t), (f.hi-f.lo)/f.stride
-		if slack <= int64(tuning.SmallSlack.Value) || slack <= int64(tuning.UnaryCounter.Value)/width {
+		slack := b.slack(t)
+		if slack <= int64(tuning.SmallSlack.Value) {
 			return count(Int{node: t.node}, t.k)
 		}
 		format := numberFormat{fromTop: t.k-f.lo > f.hi-f.stride-t.k, unit: f.stride, width: bits.Len64(uint64(slack))}

@@ -145,38 +145,8 @@ func (b *Builder) If(c, p, q Bool) Bool {
 	case q == True || q == c.Not():
 		return b.Or(c.Not(), p)
 	}
-	if factored, ok := b.factor(c, p, q); ok {
-		return factored
-	}
-	if factored, ok := b.factor(c, p.Not(), q.Not()); ok {
-		return factored.Not()
-	}
 	sign := p & 1
 	return Literal(b.intern(Node{Op: OpIf, C: int32(c), A: int32(p ^ sign), B: int32(q ^ sign)}, facts{})) ^ sign
-}
-
-// factor lifts a conjunct of both arms out of a choice, where propagation sees it.
-func (b *Builder) factor(c, p, q Bool) (Bool, bool) {
-	if b.isPlain {
-		return False, false
-	}
-	split := func(t Bool) (Bool, Bool) {
-		if x, y, ok := b.foldable(t); ok && !t.Negated() {
-			return x, y
-		}
-		return t, True
-	}
-	u, v := split(p)
-	x, y := split(q)
-	if p == x || p == y {
-		u, v = p, True
-	} else if q == u || q == v {
-		x, y = q, True
-	}
-	if common, restP, restQ, ok := commonOperand(u, v, x, y); ok && common != True {
-		return b.And(common, b.If(c, restP, restQ)), true
-	}
-	return False, false
 }
 
 // All returns the conjunction of any number of terms.

@@ -62,21 +62,3 @@ func (s *bound) floorsOfInputs(g *gate, id gateID) (forA, forB int64) {
 	floor -= g.gain.dot(&s.weights)
 	return floor - s.scores[g.b], floor - s.scores[g.a]
 }
-
-// around returns weights that differ from some in how much one axis counts. The hardest weights
-// suit a blend of outcomes. Where a few large steps make no real one like it, these suit some better.
-func around(weights vector) (others []vector) {
-	for axis, weight := range weights {
-		if weight == 0 {
-			continue
-		}
-		without, less, more := weights, weights, weights
-		without[axis], less[axis] = 0, weight/2
-		for i := range more {
-			more[i] /= 2
-		}
-		more[axis] = weight
-		others = append(others, without, less, more)
-	}
-	return others
-}

@@ -133,7 +133,6 @@ func (c *counter) addCase(p problem) {
 	if len(scores) > 0 {
 		p.goal = raised(p.goal, scores[0], c.toBeat)
 	}
-	c.noteMargins(p, slices.Concat(scores...))
 	c.spend(1 + len(p.conditions))
 	f := frontier{planner: c.planner}
 	for _, condition := range p.conditions {

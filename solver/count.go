@@ -29,7 +29,7 @@ const (
 func allowanceFor(size int, how effort) int {
 	perNode := int(how)
 	if tuning.SmallGoals.IsOn() { // a small goal that is tangled is easy for a back end
-		perNode = min(perNode, size)
+		perNode = min(perNode, size/tuning.SmallGoals.Value)
 	}
 	return baseAllowance + perNode*size
 }
@@ -126,7 +126,8 @@ func (s *Session) modelOf(literals, fixed []Bool, isAsPromised func(*Model) bool
 	if len(s.standsFor) > 0 {
 		variables, conditions := s.meanings(append(literals, fixed...))
 		// Many a stand-in has a value that nothing depends on, and that cannot be had.
-		if guessed := s.guessEach(variables, slices.DeleteFunc(slices.Clone(conditions), m.Holds)); isAsPromised(guessed) {
+		unmet := slices.DeleteFunc(slices.Clone(conditions), m.Holds)
+		if guessed := s.guessEach(variables, unmet); isAsPromised(guessed) {
 			return guessed
 		}
 		actual := s.search(s.And(s.All(variables), s.All(conditions)), withoutCounting)

@@ -89,11 +89,3 @@ func (b *Builder) unmet(goal Bool, m *Model) Bool {
 	}
 	return goal
 }
-
-// atZero makes every digit of a term False.
-func (b *Builder) atZero(p Bool) Bool {
-	r := b.rewriter(nil)
-	r.keep = func(id ID) bool { return !b.has(id, hasDigits) }
-	r.replace = func(id ID) (Bool, bool) { return False, b.nodes[id].Op == OpVar && b.has(id, hasDigits) }
-	return r.boolean(p)
-}

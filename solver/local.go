@@ -59,11 +59,11 @@ func (p *planner) planByFront(f frontier, index int) gateID {
 	return p.byFront(p.plan(f), floor, func(v *vector) { v[axis], v[spare] = min(v[axis], v[spare]), 0 })
 }
 
-// spareAxis returns an axis that no item adds to, and that has no margin.
+// spareAxis returns an axis that no item adds to.
 func (f *frontier) spareAxis() int {
 	for axis := range mostAxes {
 		isOnIt := func(it item) bool { return it.role() == roleOf(axis, true) || it.role() == roleOf(axis, false) }
-		if max(f.shortfall[axis], f.enough[axis]) == noLimit && !slices.ContainsFunc(f.items, isOnIt) {
+		if !slices.ContainsFunc(f.items, isOnIt) {
 			return axis
 		}
 	}
@@ -71,39 +71,11 @@ func (f *frontier) spareAxis() int {
 	return noAxis
 }
 
-// margins says, of each count that a goal limits, how far a part may fall short of its best, and how much more than its
-// worst is enough. Fronts that heed them are far smaller, but of no use for another goal.
-type margins struct{ shortfall, enough vector }
-
-// noteMargins takes them from a problem.
-func (p *planner) noteMargins(of problem, objectives []shiftedAxis) {
-	const widest = 32
-	m := margins{unlimited, unlimited}
-	for axis, o := range of.axes {
-		best, worst := p.bestScore(o), -p.bestScore(Objective{o.Sum, !o.Greatest})
-		isObjective := slices.ContainsFunc(objectives, func(part shiftedAxis) bool { return part.axis == axis })
-		switch goal := max(worst, min(best, of.goal[axis])); {
-		case p.has(o.Sum.node, extremal):
-		case best-goal <= widest:
-			m.shortfall[axis] = best - goal
-		case goal-worst <= widest && !isObjective:
-			m.enough[axis] = goal - worst
-		}
-	}
-	if p.hasFronts && m != p.margins {
-		clear(p.planned)
-		clear(p.originals)
-		p.hasFronts = false
-	}
-	p.margins = m
-}
-
 // byFront returns a choice among the outcomes of a gate that reach a floor, each as a function leaves it.
 func (p *planner) byFront(root gateID, floor vector, settle func(*vector)) gateID {
 	if root == never {
 		return never
 	}
-	p.hasFronts = true
 	s := &search{planner: p, view: p.view(root), axes: mostAxes}
 	p.spend(len(s.gates))
 	s.magnitude = s.magnitudes()
@@ -112,13 +84,8 @@ func (p *planner) byFront(root gateID, floor vector, settle func(*vector)) gateI
 	for axis := range mostAxes {
 		s.magnitude[axis]++
 		evenly[axis] = 1 + (1<<40)/s.magnitude[axis]
-		switch {
-		case floor[axis] != noLimit:
+		if floor[axis] != noLimit {
 			t.ceilings[axis] = s.ceilings(axis, floor[axis])
-		case p.enough[axis] != noLimit:
-			t.ceilings[axis] = s.ceilings(axis, p.enough[axis]-s.negatedWorst(axis)[s.root()])
-		case p.shortfall[axis] != noLimit:
-			floor[axis] = s.scores(new(unit(axis)))[s.root()] - p.shortfall[axis]
 		}
 	}
 	s.fill(t, s.within(floor), evenly)

@@ -100,13 +100,8 @@ func (c *checklist) nextModel(round int) *Model {
 	if loader, ok := c.backend.(Loader); ok && c.wantsLoading && !c.HasDigits(goal) {
 		return c.checked(goal, c.askLoaded(loader))
 	}
-	// A solver counts to a few well enough, and so many alternatives soon tangle the planner.
-	how := withCounting().briefly()
-	if c.countsToFew(c.base) {
-		how = withoutCounting
-	}
 	calls := c.backendCalls
-	m := c.solve(goal, how)
+	m := c.solve(goal, withCounting().briefly()) // so many alternatives soon tangle the planner
 	c.wantsLoading = c.backendCalls > calls && tuning.Incremental.IsOn()
 	return m
 }
@@ -129,18 +124,6 @@ func (c *checklist) askLoaded(loader Loader) *Model {
 		return nil
 	}
 	return c.model(literals)
-}
-
-// countsToFew reports whether each limit that a term sets is near an end of its sum.
-func (b *Builder) countsToFew(p Bool) bool {
-	switch n := b.nodes[p.ID()]; {
-	case !b.has(p.ID(), limited):
-		return true
-	case n.Op == OpAnd:
-		return b.countsToFew(Bool(n.A)) && b.countsToFew(Bool(n.B))
-	default:
-		return n.isLimit() && b.slack(threshold{n.A, n.K}) <= int64(tuning.SmallSlack.Value)
-	}
 }
 
 // SolveMany returns a model of the base in which many of the terms hold, earlier

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"archlang/tuning"
 )
 
 // Where several axes pull against each other, no one score finds the best outcome. Each
@@ -43,6 +41,7 @@ type pareto struct {
 	gate           gateID
 	floor, ceiling vector
 	found          []entry
+	kept           kdTree
 	// An entry is a rival of those that differ from it only on the finest axis.
 	finest int
 	rivals map[vector]int32
@@ -53,9 +52,6 @@ type pareto struct {
 func (s *search) frontsFor(goal vector, objective, room int, weights ...vector) *pareto {
 	t := &pareto{planner: s.planner, view: s.view, axes: s.axes, room: room, isWhole: true}
 	weights = slices.Compact(weights)
-	if room > tuning.Beam.Value && tuning.NearbyMultipliers.IsOn() {
-		weights = append(weights, around(weights[0])...)
-	}
 	t.ceilings = make([][]int64, s.axes)
 	for axis := range s.axes {
 		if axis != objective {
@@ -173,7 +169,7 @@ func (t *pareto) meetsRival(e *entry) bool {
 	return ok
 }
 
-// undominated sorts the entries that were found, and drops each that one of the first is as good as.
+// undominated sorts the entries that were found, and drops each that an earlier one is as good as.
 func (t *pareto) undominated() []entry {
 	slices.SortFunc(t.found, func(x, y entry) int {
 		if x.score != y.score {
@@ -181,19 +177,11 @@ func (t *pareto) undominated() []entry {
 		}
 		return slices.Compare(y.value[:], x.value[:])
 	})
-	const mostCompared = 128
-	kept := t.found[:0]
-next:
-	for _, e := range t.found {
-		t.planner.spend(1 + min(len(kept), mostCompared)/16)
-		for i := range min(len(kept), mostCompared) {
-			if kept[i].value.covers(&e.value) {
-				continue next
-			}
-		}
-		kept = append(kept, e)
-	}
-	return kept
+	t.kept = kdTree{best: unlimited, vectors: t.kept.vectors[:0]}
+	return slices.DeleteFunc(t.found, func(e entry) bool {
+		t.planner.spend(4)
+		return !t.kept.addUndominated(&e.value)
+	})
 }
 
 // thinned returns a copy of a front that fits the room: its first entries, and an even spread of the rest.

@@ -36,9 +36,6 @@ type planner struct {
 	// allowance is the work that is left, counted in items.
 	allowance int
 
-	// margins holds those that the local fronts were made for, if hasFronts.
-	margins
-	hasFronts bool
 	// leftOut holds the caps that this goal does without, and keptCaps those that some goal has needed.
 	leftOut  []leftOutCap
 	keptCaps map[ID]bool

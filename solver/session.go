@@ -37,10 +37,6 @@ type Session struct {
 	*Builder
 	backend Backend
 	planner *planner
-	// Goals come up again, or nearly so. These are the ones that took work to rule out, and the last
-	// model that needed the back end.
-	impossible map[Bool]bool
-	last       *Model
 	// backendCalls counts the goals that have reached the back end.
 	backendCalls int
 	// Observe, if set, is told of each goal and whether it is satisfiable.
@@ -50,7 +46,7 @@ type Session struct {
 // NewSession returns a session with a new builder. Use it inside Guard: if the
 // back end fails or ctx ends, its methods abandon the work.
 func NewSession(ctx context.Context, backend Backend) *Session {
-	return &Session{Builder: NewBuilder(ctx), backend: backend, impossible: map[Bool]bool{}}
+	return &Session{Builder: NewBuilder(ctx), backend: backend}
 }
 
 // MakeRoom lets later work pass the limit on nodes by a little, so that a result
@@ -106,17 +102,7 @@ func (e effort) briefly() effort { return min(e, effort(tuning.BriefCounting.Val
 // Solve returns a model of the goal, or nil if it has none.
 func (s *Session) Solve(goal Bool) *Model { return s.solve(goal, withCounting()) }
 
-func (s *Session) solve(goal Bool, how effort) *Model {
-	if s.last != nil && s.last.Holds(goal) {
-		return s.checked(goal, s.last)
-	}
-	calls := s.backendCalls
-	m := s.search(goal, how)
-	if m != nil && s.backendCalls > calls {
-		s.last = m
-	}
-	return s.checked(goal, m)
-}
+func (s *Session) solve(goal Bool, how effort) *Model { return s.checked(goal, s.search(goal, how)) }
 
 // checked returns the answer to a goal, once its model has been evaluated.
 func (s *Session) checked(goal Bool, m *Model) *Model {
@@ -132,29 +118,14 @@ func (s *Session) checked(goal Bool, m *Model) *Model {
 // search tries each way of deciding a goal, cheapest first.
 func (s *Session) search(goal Bool, how effort) *Model {
 	red := s.reduce(goal)
-	if red.goal == False || s.impossible[red.goal] {
+	if red.goal == False {
 		return nil
 	}
 	if m := s.guessModel(red.fixed, red.goal); m != nil {
 		return m
 	}
-	m := s.decide(goal, red, how)
-	if m == nil {
-		s.impossible[red.goal] = true
-	}
-	return m
-}
-
-// decide is search for a goal that no guess has met.
-func (s *Session) decide(goal Bool, red reduction, how effort) *Model {
 	if s.isPlain {
 		return s.askBackend(goal, nil)
-	}
-	// Adders for several binary numbers are hard for a back end, and most models need none of them.
-	if s.HasDigits(red.goal) && tuning.ZeroDigits.IsOn() {
-		if m := s.search(s.And(s.atZero(red.goal), s.All(red.fixed)), how); m != nil {
-			return m
-		}
 	}
 	switch {
 	case s.has(red.goal.ID(), limited):

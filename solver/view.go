@@ -126,17 +126,13 @@ func (v view) best(weights *vector) (o outcome) {
 	return o
 }
 
-// negatedWorst is scores for the opposite of one axis.
-func (v view) negatedWorst(axis int) []int64 {
-	var down vector
-	down[axis] = -1
-	return v.scores(&down)
-}
-
 // ceilings returns for each gate a value on an axis with which any whole that it is part of
 // reaches a goal, and that none of its outcomes is forced to pass. More than that is of no use.
 func (v view) ceilings(axis int, goal int64) []int64 {
-	negatedWorst, ceilings := v.negatedWorst(axis), slices.Repeat([]int64{math.MinInt64}, len(v.gates))
+	var down vector
+	down[axis] = -1
+	negatedWorst := v.scores(&down)
+	ceilings := slices.Repeat([]int64{math.MinInt64}, len(v.gates))
 	ceilings[v.root()] = goal
 	for i := v.root(); i >= 0; i-- {
 		g := &v.gates[i]

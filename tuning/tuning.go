@@ -17,16 +17,12 @@ var (
 	Greedy = define("greedy", on, 0)
 	// LateFaults is how many runs with one late fault are guessed.
 	LateFaults = define("late-faults", 4, 0)
-	// ZeroDigits first looks for a model in which every binary number is 0.
-	ZeroDigits = define("zero-digits", on, 0)
 	// Neighbourhood is the most variables of a known model that a local search sets free.
 	Neighbourhood = define("neighbourhood", 48, 0)
 	// Incremental keeps one SAT solver loaded while many terms are asked about.
 	Incremental = define("incremental", on, 0)
 	// SmallSlack is how near an end of its sum a comparison is counted in unary for every back end.
 	SmallSlack = define("small-slack", 8, 0)
-	// UnaryCounter bounds slack times width of a unary counter, where the alternative is adders.
-	UnaryCounter = define("unary-counter", 40_000, 0)
 	// LinearTerms is the fewest terms of flat sums for which `auto` asks Z3.
 	LinearTerms = define("linear-terms", 48, never)
 )
@@ -35,8 +31,8 @@ var (
 var (
 	// Counting is the work that planning may take for each node of a goal.
 	Counting = define("counting", 4000, 0)
-	// SmallGoals gives planning no more work for each node than the goal has nodes.
-	SmallGoals = define("small-goals", on, 0)
+	// SmallGoals gives planning no more work for each node than one for so many nodes of the goal.
+	SmallGoals = define("small-goals", 8, 0)
 	// BriefCounting takes the place of Counting for a goal with no limit, or with many alternatives.
 	BriefCounting = define("brief-counting", 60, never)
 	// Families tells the planner which terms exclude each other.
@@ -51,8 +47,6 @@ var (
 	LocalFronts = define("local-fronts", 400, 0)
 	// Multipliers is the most steps of the search for the best Lagrange multipliers.
 	Multipliers = define("multipliers", 40, 1)
-	// NearbyMultipliers bounds a large front by multipliers near the best ones too.
-	NearbyMultipliers = define("nearby-multipliers", on, 0)
 	// Beam is the most entries of a front at the first try.
 	Beam = define("beam", 16, never)
 )
