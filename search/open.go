@@ -19,6 +19,7 @@ func (r *runs) openLimits() map[*model.Step]int {
 	isNotOnFaults := func(c *model.Check) bool { return c.Kind != model.FaultsCheck }
 	survey := aim{checks: slices.DeleteFunc(slices.Clone(spec.Given), isNotOnFaults), mostAlike: 1, isSurvey: true}
 	_, survey.isBounded = spec.FaultBound()
+	defer r.lend(r.left / 8)()
 	g := newGraph(r.setting, survey)
 	_ = g.finish() // part of the graph can show a loop to be open
 	var limits map[*model.Step]int

@@ -28,7 +28,11 @@ import (
 var ErrUnsure = errors.New("the outline does not settle the test")
 
 // Outline implements engine.Engine by searching an outline. Its answers are right, or else ErrUnsure.
-type Outline struct{ Engine }
+type Outline struct {
+	Engine
+	// CountsFurther keeps every moderate bound. That is a second try, for a test that a forgotten one has misled.
+	CountsFurther bool
+}
 
 // outline implements engine.Runs.
 type outline struct {
@@ -74,10 +78,10 @@ func (e Outline) Explore(ctx context.Context, spec *model.Spec, o engine.Options
 	a := exact.aim()
 	var r *outline
 	err := ErrUnsure
-	if a.mostCounted = countsForSums(spec); a.mostCounted != nil {
+	if a.mostCounted = countsModerate(spec, e.CountsFurther); a.mostCounted != nil {
 		r, err = newOutline(exact.setting, a)
 	}
-	if err != nil {
+	if err != nil && !e.CountsFurther {
 		a.mostCounted = countsFew(spec)
 		r, err = newOutline(exact.setting, a)
 	}
@@ -99,8 +103,9 @@ func countsFew(spec *model.Spec) func(loop *model.Step) int {
 	return func(loop *model.Step) int { return most[loop.Index] }
 }
 
-// countsForSums also keeps the moderate bounds that can hold a ceiling's sum down. It is nil if there are none.
-func countsForSums(spec *model.Spec) func(loop *model.Step) int {
+// countsModerate also keeps the moderate bounds: all, or those that can hold a ceiling's sum down. It is nil if there
+// are none.
+func countsModerate(spec *model.Spec, keepsAll bool) func(loop *model.Step) int {
 	const moderate = 128
 	few, ceilings := countsFew(spec), ceilingsOf(spec)
 	isKept := make([]bool, len(spec.Process.Steps))
@@ -113,7 +118,8 @@ func countsForSums(spec *model.Spec) func(loop *model.Step) int {
 			}
 			return loop.HoldsAny(c.Ref.Places)
 		}
-		isKept[loop.Index] = (isModerate(loop.Max) || isOfClause) && slices.ContainsFunc(ceilings, holdsDown)
+		hasModerate := isModerate(loop.Max) || isOfClause
+		isKept[loop.Index] = hasModerate && (keepsAll || slices.ContainsFunc(ceilings, holdsDown))
 	}
 	if !slices.Contains(isKept, true) {
 		return nil

@@ -50,10 +50,11 @@ const (
 	fewRounds    = 8
 )
 
-// The work of search's try, on an outline and then on the exact states.
+// The work of search's try: on an outline, on the exact states, and on an outline that has found a rough failure.
 const (
 	outlineStates = 60_000
 	trialStates   = 5_000
+	polishStates  = 600_000
 )
 
 // errSettled ends the work of formulas on a test that search has settled.
@@ -69,15 +70,13 @@ func (c *Checker) usesBothEngines(spec *model.Spec) bool {
 func (c *Checker) askBothEngines(ctx context.Context, fresh *job) (*job, error) {
 	var searched *job
 	trySearch := func() error {
-		if searched = c.trySearch(ctx, fresh); searched != nil && !searched.isRough {
+		if searched = c.trySearch(ctx, fresh); searched != nil {
 			return errSettled
 		}
 		return nil
 	}
 	j, err := fresh.ask(ctx, formulas.Engine{Backend: c.Backend, WhenHard: trySearch})
-	formulasDidBetter := j.result.Counterexample != nil && !j.isRough
-	isFault := err != nil && !engine.RanOut(err) && !errors.Is(err, errSettled)
-	if searched != nil && (!searched.isRough || !formulasDidBetter && !isFault) {
+	if searched != nil {
 		return searched, nil
 	}
 	if _, isLimit := errors.AsType[*engine.LimitError](err); isLimit && !j.isDecided && j.result.Problems == nil {
@@ -90,19 +89,32 @@ func (c *Checker) askBothEngines(ctx context.Context, fresh *job) (*job, error) 
 
 // trySearch returns the job done, or nil if that takes more than a little work.
 func (c *Checker) trySearch(ctx context.Context, fresh *job) *job {
-	limited := c.Search
-	limited.MostStates = outlineStates
-	if j, err := fresh.ask(ctx, search.Outline{Engine: limited}); err == nil {
-		return j
+	for _, countsFurther := range []bool{false, true} {
+		outline := search.Outline{Engine: c.searchOf(outlineStates), CountsFurther: countsFurther}
+		j, err := fresh.ask(ctx, outline)
+		if err == nil && j.isRough { // formulas seldom do better, and may use up the whole time limit in trying
+			outline.MostStates = polishStates
+			if polished, err := fresh.ask(ctx, outline); err == nil && !polished.isRough {
+				return polished
+			}
+		}
+		if err == nil {
+			return j
+		}
+		if j.runs == nil { // there is no outline to refine
+			break
+		}
 	}
-	isCrowd := func(s *model.Step) bool { return s.SideBySide && s.IsUnbounded() }
-	if slices.ContainsFunc(fresh.spec.Process.Steps, isCrowd) { // its states are many, and each is large
-		return nil
-	}
-	limited.MostStates = trialStates
-	// The report of a failure may lack details that there was no work left for.
-	if j, err := fresh.ask(ctx, limited); err == nil && j.passed() {
+	j, err := fresh.ask(ctx, c.searchOf(trialStates))
+	// Any other result may rest on the part of the states that there was work for.
+	if err == nil && (j.passed() || j.isRefuted && !j.isRough) {
 		return j
 	}
 	return nil
+}
+
+func (c *Checker) searchOf(states int) search.Engine {
+	limited := c.Search
+	limited.MostStates = states
+	return limited
 }

@@ -27,8 +27,8 @@ func TestOutlineRules(t *testing.T) {
 func TestOutlineAgrees(t *testing.T) {
 	t.Parallel()
 	d := newDuel(t, 4000)
-	d.formulas.Engine = search.Outline{Engine: search.Engine{MostStates: 6000}}
 	for seed := *firstSeed; seed < *firstSeed+*outlineSeeds && !d.hasFailedOften(); seed++ {
+		d.formulas.Engine = search.Outline{Engine: search.Engine{MostStates: 6000}, CountsFurther: seed%12 == 9}
 		text, tests := timedCase(seed)
 		process := resolve(t, text).Processes[0]
 		for _, test := range tests {
@@ -121,6 +121,19 @@ func TestAutoSettlesWhatFormulasFindHard(t *testing.T) {
 		got := auto.Check(t.Context(), test)
 		if string(got.Verdict) != c.want || got.Verdict == result.Fail && !saysOf(got, "is 159427s in the worst case") {
 			t.Errorf("got %s, want %s\n%s", summary(got), c.want, c.text)
+		}
+	}
+}
+
+// Two retries cannot both give up within the bound on faults, but an outline that forgets their bounds thinks so.
+func TestAnOutlineThatCountsFurtherIsNotMisled(t *testing.T) {
+	const text = `process P { loop { try { retry 20 { > Bank.charge } } catch { if overdue: fail unpaid; set overdue }; if done: break } }
+		test "t" { given { loops end; faults <= 30 } then { fail unpaid never } }`
+	for countsFurther, want := range map[bool]result.Verdict{false: result.Open, true: result.Pass} {
+		c := checker(t, "builtin")
+		c.Engine = search.Outline{Engine: search.Engine{MostStates: 6000}, CountsFurther: countsFurther}
+		if got := c.Check(t.Context(), resolve(t, text).Tests[0]); got.Verdict != want {
+			t.Errorf("CountsFurther is %v: got %s, want %s", countsFurther, summary(got), want)
 		}
 	}
 }

@@ -47,3 +47,22 @@ func TestRecheckCatchesAWrongPass(t *testing.T) {
 		})
 	}
 }
+
+func TestRecheckSwitchesTheReductionsOfSearchOff(t *testing.T) {
+	const text = `process P { shared n = 0; parallel each runs max 3 { > Log.write; > Db.add does { set n: n + 1 } never late } }
+		test "t" { when { *: any } then { always n <= 3 } }`
+	statesFor := func(recheck bool) (states int, r *result.Test) {
+		c := checker(t, "builtin")
+		c.Recheck, c.Search.Count = recheck, &states
+		r = c.Check(t.Context(), resolve(t, text).Tests[0])
+		return states, r
+	}
+	reduced, _ := statesFor(false)
+	both, r := statesFor(true)
+	if r.Verdict != result.Pass || r.Rechecked != result.BySearch || !r.RecheckedBySameEngine {
+		t.Errorf("got %s, rechecked %q", summary(r), r.Rechecked)
+	}
+	if plain := both - reduced; plain <= 2*reduced {
+		t.Errorf("the recheck visits %d states, and the first search %d", plain, reduced)
+	}
+}

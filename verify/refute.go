@@ -17,13 +17,16 @@ func (j *job) refute() (bool, error) {
 	if err != nil || example == nil {
 		return false, err
 	}
+	j.isRefuted = true
 	if j.terse {
 		j.result.Verdict = result.Fail
 		return true, nil
 	}
 	shown, err := j.showCounterexample(example)
 	if err == nil {
-		err = unlessRanOut(j.listOtherBroken(shown))
+		err = j.listOtherBroken(shown)
+		j.isRough = j.isRough || err != nil
+		err = unlessRanOut(err)
 	}
 	j.limitProblems()
 	return true, err

@@ -59,13 +59,15 @@ type job struct {
 	result *result.Test
 	// terse asks for the verdict alone: no warnings, traces, coverage or assumptions.
 	terse bool
-	// isSearched says that the engine is the exact search.
+	// isSearched says that the engine is search, of the exact states or of an outline.
 	isSearched bool
 	// isDecided is set once a verdict other than PASS is known.
 	isDecided bool
+	// isRefuted is set once a whole trace is known to fail the test.
+	isRefuted bool
 	// isUndecided is set if the test is OPEN for want of an answer, and not by a rule of the language.
 	isUndecided bool
-	// isRough is set if the counterexample is not proved smallest, or a worst case is not exact.
+	// isRough is set if the counterexample is not proved smallest, a worst case is not exact, or more may be broken.
 	isRough bool
 	// isMet and canFail say, by index, which calls and awaits a run may meet, and which calls may fail.
 	isMet, canFail []bool
@@ -109,7 +111,10 @@ func (c *Checker) decide(ctx context.Context, test *model.Test, terse bool) (*jo
 func (j *job) ask(ctx context.Context, e engine.Engine) (*job, error) {
 	j = new(*j)
 	j.result = new(*j.result)
-	_, j.isSearched = e.(search.Engine)
+	switch e.(type) {
+	case search.Engine, search.Outline:
+		j.isSearched = true
+	}
 	err := ctx.Err()
 	if err == nil {
 		j.runs, err = e.Explore(ctx, j.spec, j.forEngine(j.terse))
