@@ -17,6 +17,7 @@ const (
 	FailsAsListed AssumptionKind = "failsAsListed" // a callee, which fails with its Causes only
 	TakesNoTime   AssumptionKind = "takesNoTime"   // a callee
 	TakesAsStated AssumptionKind = "takesAsStated" // a callee with a `takes`, under a budget
+	TakesNoLess   AssumptionKind = "takesNoLess"   // such a callee, under a deadline that delays can use up
 	CleansUp      AssumptionKind = "cleansUp"      // a callee or an event in a cleanup that a stopper is around
 	Arrives       AssumptionKind = "arrives"       // an event that is awaited with no deadline
 	NoEffect      AssumptionKind = "noEffect"      // a callee whose `ok` is checked in place of its `applied`
@@ -47,6 +48,7 @@ var sentences = []struct {
 	{FailsAsListed, "these calls fail only as listed: %s", ", "},
 	{TakesNoTime, "these calls take no time: %s", ", "},
 	{TakesAsStated, "these calls last no longer than their `takes`, even when slow: %s", ", "},
+	{TakesNoLess, "these calls last at least their `takes`, even when they fail: %s", ", "},
 	{CleansUp, "nothing stops a cleanup: %s", ", "},
 	{Arrives, "these events arrive, with no deadline: %s", ", "},
 	{NoEffect, "these calls had no effect when they failed: %s (to drop this, check `applied`, not `ok`)", ", "},

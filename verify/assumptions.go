@@ -22,6 +22,7 @@ func (j *job) assumptions() []result.Assumption {
 		ofSteps(result.NeverFails, slices.DeleteFunc(slices.Clone(neverFailing), isInert)),
 		ofSteps(result.FailsAsListed, j.callsWithListedCauses(neverFailing)),
 		j.assumedOfDurations(),
+		ofSteps(result.TakesNoLess, j.callsThatMustLast()),
 		ofSteps(result.CleansUp, j.shieldedSteps()),
 		arrivals,
 		j.assumedOfEffects(neverFailing),
@@ -118,23 +119,6 @@ func (j *job) callsWithListedCauses(except []*model.Step) []*model.Step {
 		claimsLess := len(s.Excluded) > 0 && j.spec.Process.Translation() == nil // of a Task, it is a fact
 		return (len(s.Causes) > 0 || claimsLess) && !holds(except, s)
 	})
-}
-
-// assumedOfDurations lists how long a budget takes the calls to be. One with no `takes` counts
-// as instant, and no other counts for more than its `takes`, though it be slow enough to time out.
-func (j *job) assumedOfDurations() []result.Assumption {
-	limitsCalls := func(c *model.Check) bool {
-		return c.Kind == model.TimeCheck && c.Clock != model.Business && !c.Op.Holds(1)
-	}
-	if !slices.ContainsFunc(j.spec.Then, limitsCalls) {
-		return nil
-	}
-	alwaysTimes := func(pin *model.Pin) bool {
-		return !slices.ContainsFunc(pin.Values, func(v model.Value) bool { return v.Takes == nil })
-	}
-	isTimed := func(s *model.Step) bool { return s.Takes > 0 || slices.ContainsFunc(j.spec.PinsAt(s), alwaysTimes) }
-	untimed := j.callsWhere(func(s *model.Step) bool { return !isTimed(s) && !isInert(s) && s.AfterWindow == nil })
-	return slices.Concat(ofSteps(result.TakesNoTime, untimed), ofSteps(result.TakesAsStated, j.callsWhere(isTimed)))
 }
 
 // shieldedSteps returns the calls and awaits of the cleanups that run after a stop, or while one can

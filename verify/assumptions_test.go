@@ -66,6 +66,22 @@ func TestABudgetListsHowLongItTakesCallsToBe(t *testing.T) {
 	}
 }
 
+func TestAProofListsTheCallsThatItTakesToBeNoQuicker(t *testing.T) {
+	for _, c := range []struct{ process, check, want string }{
+		{"try within 1m { retry backoff 1s { > a takes 30s } }; > b takes 1s", "a happens <= 2", "a"},
+		{"try within 1m { > a takes 2m; > b }", "b never", "a"},
+		{"try within 1m { retry 3 backoff 10s times 3 { > a takes 7s } }", "a happens <= 3", "a"},
+		{"try within 1m { retry 3 backoff 1s { > a takes 7s } }", "a happens <= 3", ""},
+		{"> a takes 1s cannot fail; > b", "time system >= 1s", "a"},
+		{"> a takes 1s cannot fail; > b", "time system <= 1s", ""},
+	} {
+		r := checkOne(t, c.process, "when { *: any } then { "+c.check+" }")
+		if got := assumedOf(t, r, result.TakesNoLess); got != c.want {
+			t.Errorf("%s, %s: lists %q, want %q", c.process, c.check, got, c.want)
+		}
+	}
+}
+
 func TestAHappyPathThatReadsAsAProofIsAWarning(t *testing.T) {
 	const plain, safe = "> a; > b", "> a cannot fail; > b cannot fail"
 	for _, c := range []struct {

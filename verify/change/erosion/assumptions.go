@@ -11,7 +11,7 @@ func OfAssumptions(old, now []result.Assumption) (losses []string) {
 		if a.Kind == result.Pinned || a.Kind == result.FaultBound || a.Kind == result.LoopsEnd {
 			continue // these are the text itself
 		}
-		if a.Kind == result.TakesAsStated || a.Kind == result.CleansUp {
+		if a.Kind == result.TakesAsStated || a.Kind == result.TakesNoLess || a.Kind == result.CleansUp {
 			continue // these are rules of the language: a process that gains a `takes` or a cleanup asks no less
 		}
 		if after.asStrongAs(a) > before.asStrongAs(a) {
