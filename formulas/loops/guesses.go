@@ -108,9 +108,10 @@ func (l loop) fillsDeadlines() bool {
 //
 // That time only ever forces a stop. If the stop is free anyway, a run with less time can choose
 // it, so long as the most time is kept: and after one slow call, that has no limit.
-// A loop that adds to a sum keeps both, which is how it finds that its deadline bounds its sum.
+// A loop that adds to a sum in several rounds keeps both, which is how it finds that its deadline bounds its sum.
 func (l loop) onlyStretches() bool {
-	return tuning.Stretches.IsOn() && l.StopsFreely && !l.Overruns && l.adding == 1
+	addsOnce := l.adding <= 2 // as the retry of an `idempotent` call does
+	return tuning.Stretches.IsOn() && l.StopsFreely && !l.Overruns && addsOnce
 }
 
 // timedRounds says where a loop has as many timed rounds as its guess.
