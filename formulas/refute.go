@@ -2,6 +2,7 @@ package formulas
 
 import (
 	"fmt"
+	"slices"
 
 	"archlang/engine"
 	"archlang/lang/interp"
@@ -33,26 +34,54 @@ func (j *runs) counterexample() *engine.Example {
 		j.ruleOutUnbroken()
 		example.IsMinimal = j.depth.Shrink(j.And(j.unrolled.Traces, j.Any(j.unrolled.Breaks)), &m)
 	}
-	j.preferOuterStops(j.Any(j.unrolled.Breaks), &m)
+	j.preferFewRounds(&m)
+	j.preferOuterStops(&m)
 	j.EvenIfLate(func() { example.Trace = j.confirmedTrace(m) })
 	return example
 }
 
 // preferOuterStops looks for a model of the same size in which a deadline or an event stops the
 // branches of a fork. A stop by the fork that such a one outranks is hard to make sense of.
-func (j *runs) preferOuterStops(condition solver.Bool, m **solver.Model) {
-	e := j.unrolled
+func (j *runs) preferOuterStops(m **solver.Model) {
 	j.improve(func() {
-		byFork := e.StopsInInnerFork()
+		byFork := j.unrolled.StopsInInnerFork()
 		if !(*m).Holds(byFork) {
 			return
 		}
-		asSmall := j.And(j.Limit(e.Faults(), (*m).Value(e.Faults())), j.Limit(e.Steps(), (*m).Value(e.Steps())))
-		goal := j.All([]solver.Bool{j.unrolled.Traces, condition, asSmall, byFork.Not()})
-		if plainer := j.Solve(goal); plainer != nil {
+		if plainer := j.Solve(j.And(j.failsAsSmall(*m), byFork.Not())); plainer != nil {
 			*m = plainer
 		}
 	})
+}
+
+// preferFewRounds takes out of a short counterexample the rounds that only set flags, and so cost it nothing.
+func (j *runs) preferFewRounds(m **solver.Model) {
+	const short = 16
+	steps := j.spec.Process.Steps
+	isSet := func(s *model.Step) bool { return s.Kind == model.Set }
+	j.improve(func() {
+		var ran []solver.Int
+		for _, loop := range steps {
+			if !loop.Kind.IsLoop() || !loop.IsUnbounded() || !slices.ContainsFunc(loop.Held(steps), isSet) {
+				continue
+			}
+			for _, visit := range j.unrolled.Visits(loop) {
+				for _, round := range visit.Counted() {
+					ran = append(ran, j.Count(round.Ran()))
+				}
+			}
+		}
+		if rounds := j.Sum(ran); 0 < (*m).Value(rounds) && (*m).Value(rounds) <= short {
+			j.Optimize(j.failsAsSmall(*m), m, solver.Least(rounds))
+		}
+	})
+}
+
+// failsAsSmall says where a trace breaks a check, and is no larger than that of a model.
+func (j *runs) failsAsSmall(m *solver.Model) solver.Bool {
+	u := j.unrolled
+	asSmall := j.And(j.Limit(u.Faults(), m.Value(u.Faults())), j.Limit(u.Steps(), m.Value(u.Steps())))
+	return j.All([]solver.Bool{u.Traces, j.Any(u.Breaks), asSmall})
 }
 
 // ruleOutUnbroken makes False the terms of the checks that no trace breaks, if there are many checks and

@@ -140,6 +140,10 @@ func (p *page) when(indent int, t *result.Trace, inFull bool) {
 			return
 		}
 	}
+	if len(t.When) > mostLines*lineWidth && !inFull {
+		p.linef(indent, "The `when` block that replays it is long; -v prints it.")
+		return
+	}
 	p.linef(indent, "To replay it:")
 	for _, line := range lines {
 		p.linef(indent+4, "%s", line)

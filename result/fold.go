@@ -58,16 +58,19 @@ func gap(hidden []Line) Line {
 			stops++
 		}
 	}
+	text := Plural(steps, "more step")
+	if steps == 0 {
+		text = Plural(len(hidden), "more line")
+	}
 	switch {
 	case faults > 0:
-		text := fmt.Sprintf("… %s, with %s …", Plural(steps, "more step"), Plural(faults, "fault"))
-		return Line{Kind: Gap, Text: text}
+		text += ", with " + Plural(faults, "fault")
 	case stops > 0:
-		return Line{Kind: Gap, Text: fmt.Sprintf("… %s, with %d stopped …", Plural(steps, "more step"), stops)}
+		text += fmt.Sprintf(", with %d stopped", stops)
 	case steps > 0:
-		return Line{Kind: Gap, Text: fmt.Sprintf("… %s, all ok …", Plural(steps, "more step"))}
+		text += ", all ok"
 	}
-	return Line{Kind: Gap, Text: fmt.Sprintf("… %s …", Plural(len(hidden), "more line"))}
+	return Line{Kind: Gap, Text: "… " + text + " …"}
 }
 
 // Plural counts a noun that takes "s", as in "1 fault" and "2 faults".

@@ -10,7 +10,12 @@ import (
 )
 
 // boundHint is the advice where a loop never comes back to a state.
-const boundHint = "give the loop a `max`, or stop its counters at a limit, as in `if n < 3: set n: n + 1`"
+func (s *setting) boundHint() string {
+	if s.spec.UsesVariables() {
+		return "give the loop a `max`, or stop its counters at a limit, as in `if n < 3: set n: n + 1`"
+	}
+	return "give the loop a `max` or the retry a number of attempts, or leave the choice of engine to `auto`"
+}
 
 // incompleteness says why a graph that has been searched does not hold every trace, or is nil.
 func (g *graph) incompleteness() error {
@@ -19,7 +24,7 @@ func (g *graph) incompleteness() error {
 	}
 	if g.cutOff != nil {
 		grows := &engine.LimitError{
-			Reason: "a variable, or the list of what a saga must undo, seems to grow without limit", Hint: boundHint,
+			Reason: "a variable, or the list of what a saga must undo, seems to grow without limit", Hint: g.boundHint(),
 		}
 		return &engine.DeepLoopError{Err: grows, Loop: g.cutOff.loop, Rounds: int(g.mostRounds)}
 	}
@@ -50,7 +55,7 @@ func (r *runs) Find(q engine.Query) (found []engine.Found, err error) {
 	}
 	if r.endless != nil && r.endless.isUndecided {
 		return nil, &engine.LimitError{
-			Reason: "the search found no way out of a loop, and could not rule one out", Hint: boundHint,
+			Reason: "the search found no way out of a loop, and could not rule one out", Hint: r.boundHint(),
 		}
 	}
 	err = r.precisely(func() (err error) {

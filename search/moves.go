@@ -87,7 +87,16 @@ func (g *graph) movesOf(s *interp.State) []interp.Move {
 			g.moves = g.machine.Moves(g.moves, s, turn)
 		}
 	}
+	// Of two traces of one size the first is shown, and a stop by a fork is the harder to follow.
+	if g.hasForkStoppers && !g.isOutline() {
+		slices.SortStableFunc(g.moves, func(a, b interp.Move) int { return isForkStop(&a) - isForkStop(&b) })
+	}
 	return g.moves
+}
+
+func isForkStop(move *interp.Move) int {
+	by := move.Stopper()
+	return int(bit(by != nil && by.Kind == model.ForkStopper))
 }
 
 // privateMoves fills an empty list with the moves of the first of g.turns that is private, if any is.

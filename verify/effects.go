@@ -138,7 +138,7 @@ func (r rules) noteSecondEffect(trace *interp.Trace, check *model.Check) {
 func keyAdvice(trace *interp.Trace, first, second int, retry *model.Step, check *model.Check) string {
 	call := trace.Story[second].Step
 	inCleanup, hasNearerScope := whereInRetry(trace.Run.Spec.Process, retry, call)
-	isUndo := func(e *interp.Entry) bool { return e.Rollback && e.IsStep() }
+	isUndo := func(e *interp.Entry) bool { return e.Rollback && e.IsStep() && !trace.Story[second].Rollback }
 	advice := "if the service ignores a repeat, mark the call `idempotent`"
 	switch {
 	case inCleanup:

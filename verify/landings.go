@@ -54,7 +54,7 @@ func (r rules) noteLanding(trace *interp.Trace, broken []*model.Check) {
 		r.addf(chosen, "to fence it off, its block must refuse it by now")
 	} else {
 		r.addf(chosen, "to fence it off, declare `shared off = no`, and give it `does { if off: refuse \"too late\" }`")
-		r.addf(chosen, "then start its compensation with a call that `does { set off }`")
+		r.addf(chosen, "then make a call that `does { set off }` before the steps that it must not follow")
 	}
 	if !chosen.Step.NeverLate {
 		r.addf(chosen, "or, if `%s` cannot take effect once its caller has given up, mark it `never late`",

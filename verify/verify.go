@@ -213,7 +213,7 @@ func (j *job) giveUp(err error) {
 	reason, hint, isFault := j.Explain(err)
 	d := diag.Errorf(j.test.Span, "not decided: %s", reason).WithHint(hint)
 	if deep, ok := errors.AsType[*engine.DeepLoopError](err); ok && !isFault {
-		const note = "this has no bound, and %d rounds of it were being searched; a bound may settle the test"
+		const note = "this has no bound of its own, and %d rounds of it were being searched; one may settle the test"
 		d = d.WithNote(deep.Loop.Span, fmt.Sprintf(note, deep.Rounds))
 	}
 	j.result.Aborted = isFault

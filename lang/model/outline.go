@@ -48,8 +48,13 @@ func outline(out *strings.Builder, steps []*Step, depth int, prefix string) {
 			}
 			outline(out, arm.Steps, inner, "")
 		}
-		if s.Unwind != nil {
-			outline(out, []*Step{s.Unwind}, depth+1, choose(s.UnwindAlways, "unwind always ", "unwind "))
+		switch unwind := choose(s.UnwindAlways, "unwind always", "unwind"); {
+		case s.Unwind == nil:
+		case s.Unwind.Kind == Group && s.Unwind.Label == "":
+			line(depth+1, unwind)
+			outline(out, s.Unwind.Body(), depth+2, "")
+		default:
+			outline(out, []*Step{s.Unwind}, depth+1, unwind+" ")
 		}
 	}
 }

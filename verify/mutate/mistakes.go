@@ -72,7 +72,27 @@ func quoted(s *model.Step) string {
 	if s.Kind == model.Call {
 		return "`> " + syntax.Spell(s.Name) + "`"
 	}
+	if call := onlyCallOf(s); call != nil { // many retries have the same head
+		return "the `" + s.Kind.String() + "` of " + quoted(call)
+	}
 	return "`" + s.Head() + "`"
+}
+
+// onlyCallOf returns the call that a retry with no title repeats, if there is just one.
+func onlyCallOf(s *model.Step) *model.Step {
+	if s.Kind != model.Retry || s.Origin().Title != "" {
+		return nil
+	}
+	var calls []*model.Step
+	model.VisitAll(s.Body(), func(inner *model.Step) {
+		if inner.Kind == model.Call {
+			calls = append(calls, inner)
+		}
+	})
+	if len(calls) != 1 {
+		return nil
+	}
+	return calls[0]
 }
 
 func (s *site) drop(kind string) {
