@@ -17,19 +17,19 @@ import (
 // showsOff names, for each threshold, the workload that was found to lose most without it.
 var showsOff = map[string]instance{
 	"propagation": {"tight-saga", 1000}, "greedy": {"nested-loops", 40}, "late-faults": {"deadline", 1000},
-	"zero-digits": {"paged-copy", 36000}, "neighbourhood": {"lost-replies", 1000},
-	"incremental": {"lost-replies", 1000}, "small-slack": {"mixed-broken", 2000},
-	"unary-counter": {"mixed-broken", 2000}, "linear-terms": {"many-limits", 24},
+	"neighbourhood": {"lost-replies", 1000}, "incremental": {"lost-replies", 1000},
+	"small-slack": {"mixed-broken", 2000}, "linear-terms": {"many-limits", 24},
 
-	"counting": {"caught", 1000}, "small-goals": {"slow-poll", 900}, "families": {"tight-select", 200},
-	"shapes": {"caught", 1000}, "exact-comparison": {"tight-saga", 1000}, "lemmas": {"tight-saga", 1000},
-	"multipliers": {"many-faults-broken", 1000}, "nearby-multipliers": {"knapsack-broken", 1000},
-	"beam": {"knapsack-broken", 1000},
+	"counting": {"caught", 1000}, "small-goals": {"slow-poll", 900}, "brief-counting": {"lost-replies-broken", 1000},
+	"families": {"tight-select", 200}, "shapes": {"caught", 1000}, "exact-comparison": {"tight-saga", 1000},
+	"lemmas": {"tight-saga", 1000}, "local-fronts": {"tight-saga", 1000},
+	"multipliers": {"many-faults-broken", 1000}, "beam": {"knapsack-broken", 1000},
 
 	"acceleration": {"poll", 2592000}, "few-rounds": {"two-loops", 30}, "skips": {"poll-uneven", 2592000},
 	"rounds-to-deadline": {"undone-rounds", 300}, "capped-loops": {"poll-retried", 2592000},
 	"few-states": {"state-machine", 10}, "hopeless": {"uneven-broken", 2592000},
 	"stretches": {"poll-retried", 2592000}, "few-checks": {"many-checks", 2000},
+	"patience": {"poll-retried", 2592000},
 }
 
 // switches builds archlang without each threshold in turn, and times a workload that needs it.
