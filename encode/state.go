@@ -75,7 +75,7 @@ func (e *Encoding) setLocals(step *model.Step, from *state) {
 	e.now = e.now.rebuilt(parts)
 }
 
-// forgetLocals takes the flags of one run of a step out of the states that it leaves, so that no join has to merge them.
+// forgetLocals takes the flags of one run of a step out of the states that it leaves, so that no join merges them.
 func (e *Encoding) forgetLocals(step *model.Step, b *block) {
 	locals := e.late.localsOf(step)
 	if len(locals) == 0 {

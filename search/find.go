@@ -24,7 +24,8 @@ func (g *graph) incompleteness() error {
 	}
 	if g.cutOff != nil {
 		grows := &engine.LimitError{
-			Reason: "a variable, or the list of what a saga must undo, seems to grow without limit", Hint: g.boundHint(),
+			Reason: "a variable, or the list of what a saga must undo, seems to grow without limit",
+			Hint:   g.boundHint(),
 		}
 		return &engine.DeepLoopError{Err: grows, Loop: g.cutOff.loop, Rounds: int(g.mostRounds)}
 	}

@@ -106,7 +106,7 @@ const (
 	spent // see interp.State.IsSpent
 	halted
 	cut
-	// canBeVoid marks a node of an outline with a move that makes the run none, and voidedByTime one where that is forced.
+	// canBeVoid marks a node of an outline with a move that voids the run, and voidedByTime one where that is forced.
 	canBeVoid
 	voidedByTime
 	// miscounts marks a node in which a round can end elsewhere than the next one guessed.

@@ -153,7 +153,7 @@ func newOutline(s *setting, a aim) (*outline, error) {
 	return r, nil
 }
 
-// mostCountedEvents is the greatest number in a count that is no ceiling. An outline has a copy of the process for each.
+// mostCountedEvents is the greatest number in a count that is no ceiling. An outline copies the process for each.
 const mostCountedEvents = 200
 
 // widestCrowd is the most rounds of a `parallel each` with no `max` that an outline is tried with.

@@ -216,12 +216,13 @@ func (f *failure) smallestWay(timing interp.Timing, least int64) (trace *interp.
 func (f *failure) fewestFaults() (int64, error) {
 	fewest := f.distance[0].faults()
 	for _, c := range f.summed {
-		for faults := int64(0); faults < min(fewest, f.mostFaults+1); faults++ {
+		for faults := range min(fewest, f.mostFaults+1) {
 			if err := f.extend(c.byFaults, faults); err != nil {
 				return 0, err
 			}
 			if c.byFaults.canAdd(0, faults, c.least(), 0) {
 				fewest = faults
+				break
 			}
 		}
 	}

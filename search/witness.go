@@ -193,7 +193,8 @@ func (w *walk) stageOf(c *config, before *stage) *stage {
 	}
 	w.key = w.appendKey(w.key[:0], c)
 	n, isKnown := w.index[string(w.key)]
-	at := place{node: n, hasVia: before.hasVia || slices.Contains(w.facts, *w.via), progress: w.machine.Progress(c.state)}
+	hasVia := before.hasVia || slices.Contains(w.facts, *w.via)
+	at := place{node: n, hasVia: hasVia, progress: w.machine.Progress(c.state)}
 	if w.mostFaults != noBound || w.isSmallest {
 		at.faults = w.size.faults()
 	}

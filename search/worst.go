@@ -57,7 +57,8 @@ func (r *outline) worstCase(clock model.Clock) (model.Duration, error) {
 
 // latestEnd follows first the way that can still end latest. So the first to end is the worst case, if it is a run.
 func (r *outline) latestEnd(clock model.Clock) (model.Duration, error) {
-	c := &r.ceilings[slices.IndexFunc(r.ceilings, func(c ceiling) bool { return isBudget(c.Check) && c.Clock == clock })]
+	isOnClock := func(c ceiling) bool { return isBudget(c.Check) && c.Clock == clock }
+	c := &r.ceilings[slices.IndexFunc(r.ceilings, isOnClock)]
 	paths, err := r.withinBound(c)
 	if err != nil || paths.from(0, r.mostFaults) == infinite {
 		return 0, ErrUnsure

@@ -61,7 +61,7 @@ var wrongMachines = []rule{
 	{"a bound that is not counted never strikes", "lang/interp",
 		"(count >= bound || m.Timing == AnyTime)", "count >= bound"},
 	{"more rounds never help to reach a bound", "lang/interp",
-		"k.machine.eachUncounted(t, func(count int) { list = append(list, model.Duration(count)) }) return", "return"},
+		"k.machine.eachUncounted(t, func(count int) { list = append(list, model.Duration(count)) }) return append", "return append"},
 	{"the wait that follows a bound is no part of a key", "lang/interp",
 		"|| t.at == atBound && t.step.Kind == model.Retry", ""},
 	{"a deadline is charged nothing for the cleanups under it", "lang/interp",

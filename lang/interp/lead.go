@@ -27,7 +27,8 @@ func (k *Keys) AppendLead(list []model.Duration, s *State, horizons [3]model.Dur
 		for i := start; i < len(list); i++ {
 			list[i] = -list[i]
 		}
-		k.machine.eachUncounted(t, func(count int) { list = append(list, model.Duration(count)) }) // so these must be equal
+		// These now stand in the list with both signs, so they must be equal.
+		k.machine.eachUncounted(t, func(count int) { list = append(list, model.Duration(count)) })
 		return false
 	})
 	return list

@@ -22,7 +22,7 @@ type Timing uint8
 // The timings.
 const (
 	Exactly Timing = iota
-	OnceDue        // it need never strike, but may once the time that has been spent gets near it, or the rounds reach it
+	OnceDue        // it need never strike, but may once the time spent gets near it, or the rounds reach it
 	NoLater        // a deadline may strike at any time, and must once it is due; a bound is exact
 	AnyTime        // it may strike at any time, and need never
 )
