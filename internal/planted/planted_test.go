@@ -24,6 +24,9 @@ const catchersFile = "catchers.json"
 
 const root = "../.."
 
+// quickBuild halves the time of each build, which is most of what a rule costs.
+const quickBuild = "-gcflags=archlang/...=-l -dwarf=false"
+
 // rule is a piece of a package's source, and a wrong one to put in its place.
 type rule struct{ name, dir, right, wrong string }
 
@@ -68,7 +71,7 @@ func (r rule) catch(t *testing.T, likely string) string {
 		if !ok {
 			continue
 		}
-		cmd := exec.Command("go", "test", "-vet=off", "-overlay", list, pkg, "-failfast", "-timeout", "5m", "-run", tests)
+		cmd := exec.Command("go", "test", "-vet=off", quickBuild, "-overlay", list, pkg, "-failfast", "-timeout", "5m", "-run", tests)
 		cmd.Dir = root
 		out, _ = cmd.CombinedOutput()
 		if failed := failure.FindSubmatch(out); failed != nil {
