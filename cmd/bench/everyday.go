@@ -20,8 +20,7 @@ func (b *bench) everyday() error {
 		for i := range uint64(processes) {
 			process, tests := workload.Everyday(*seed*100+i, calls == "never late", 1)
 			for _, test := range tests {
-				files := map[string]string{"model.arch": process + test}
-				if _, err := s.run(workload.Workload{Files: files}); err != nil {
+				if _, err := s.run(oneFile(process + test)); err != nil {
 					return fmt.Errorf("everyday process %d: %w", i, err)
 				}
 			}
