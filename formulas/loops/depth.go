@@ -118,12 +118,17 @@ func givenLimit(spec *model.Spec) size {
 // Unroll encodes the process at a depth that is enough, and finds the open loops and the traps.
 func (d *Depth) Unroll() Unrolled {
 	d.spareBatches()
-	for !d.tryDepth() {
-		if d.fallback != nil {
-			d.refine()
-			break
+	for d.fallback == nil {
+		next, isFound := d.encodeAndSearch()
+		if isFound { // from here on, running out of time must not lose it
+			d.refine(d.deepenPastCounterexample)
+			return d.real
+		}
+		if d.deepen(next) {
+			return d.real
 		}
 	}
+	d.refine(d.tryDepth)
 	return d.real
 }
 
@@ -144,14 +149,14 @@ func (d *Depth) Deepest() (step *model.Step, rounds int) {
 	return step, rounds
 }
 
-// refine goes on for a part of the test's work, once the verdict is known.
-func (d *Depth) refine() {
+// refine goes on for a part of the test's work, once the verdict is known. Its first step is given.
+func (d *Depth) refine(first func() (isEnough bool)) {
 	work := d.options.DetailWork
 	if d.isBroken() {
 		work = d.options.ShrinkWork
 	}
 	isFinished := !d.options.Terse && d.Try(work, func() {
-		for isEnough := false; !isEnough; {
+		for isEnough := first(); !isEnough; {
 			isEnough = d.tryDepth()
 		}
 	})
@@ -164,17 +169,33 @@ func (d *Depth) refine() {
 // tryDepth encodes the process as far as it is unrolled, and reports whether that is
 // enough. If not, it says how far to go next.
 func (d *Depth) tryDepth() bool {
+	next, isFound := d.encodeAndSearch()
+	if isFound {
+		return d.deepenPastCounterexample()
+	}
+	return d.deepen(next)
+}
+
+// encodeAndSearch returns the depth that is wanted next, and whether this one has a new counterexample.
+func (d *Depth) encodeAndSearch() (next []loop, isFound bool) {
 	d.loose = d.encodeAt(d.Builder, d.loops)
 	d.real = d.loose
 	if d.skips() {
 		d.real = d.encodeAt(d.Builder, d.replaceSkips(encode.Repeats))
 	}
-	next := d.wanted()
+	next = d.wanted()
 	mayBeSmaller := next != nil || d.skips() || d.isBroken() || len(d.open) > 0
-	if mayBeSmaller && d.findCounterexample() {
-		d.dropBatches()
-		next = d.wanted()
-	}
+	return next, mayBeSmaller && d.findCounterexample()
+}
+
+// deepenPastCounterexample asks again how deep to go, since only smaller traces now matter.
+func (d *Depth) deepenPastCounterexample() bool {
+	d.dropBatches()
+	return d.deepen(d.wanted())
+}
+
+// deepen moves to the depth that is wanted, or to any that skips or traps call for. It reports whether there is none.
+func (d *Depth) deepen(next []loop) (isEnough bool) {
 	if next == nil && d.skips() && !d.agrees() {
 		next = d.replaceSkips(encode.NotAccelerated)
 	}

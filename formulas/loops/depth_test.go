@@ -1,6 +1,8 @@
 package loops_test
 
 import (
+	"context"
+	"strings"
 	"testing"
 
 	"archlang/formulas/loops"
@@ -33,15 +35,51 @@ func TestTheDepthIsWhatTheProofAsksFor(t *testing.T) {
 	}
 }
 
+// lateContext is past its deadline whenever a function says so.
+type lateContext struct {
+	context.Context
+	isLate func() bool
+}
+
+func (c *lateContext) Err() error {
+	if c.isLate() {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestACounterexampleOutlastsTheTimeLimit(t *testing.T) {
+	round := strings.Repeat("retry 2 backoff 5s { > a takes 200ms }; ", 30)
+	spec := specOf(t, "process P { while more { "+round+"await 1s } }\n"+
+		`test "t" { given { loops end } then { time total <= 3d } }`)
+	ctx := &lateContext{Context: t.Context()}
+	depth := loops.New(solver.NewSession(ctx, builtin.Backend{}), spec, loops.Options{Unroll: 1})
+	ctx.isLate = func() bool {
+		found, _ := depth.Counterexample()
+		return found != nil
+	}
+	err := solver.Guard(func() error {
+		depth.Unroll()
+		return nil
+	})
+	if found, isMinimal := depth.Counterexample(); err != nil || found == nil || isMinimal {
+		t.Errorf("found: %t, minimal: %t, error: %v", found != nil, isMinimal, err)
+	}
+}
+
 func depthOf(t *testing.T, text string) int {
+	depth := loops.New(solver.NewSession(t.Context(), builtin.Backend{}), specOf(t, text), loops.Options{Unroll: 1})
+	depth.Unroll()
+	_, rounds := depth.Deepest()
+	return rounds
+}
+
+func specOf(t *testing.T, text string) *model.Spec {
 	file, problems := syntax.Parse("model.arch", []byte(text))
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
 	pkg, _ := model.Resolve([]*syntax.File{file}, nil)
 	spec, _ := pkg.Tests[0].Bind()
-	depth := loops.New(solver.NewSession(t.Context(), builtin.Backend{}), spec, loops.Options{Unroll: 1})
-	depth.Unroll()
-	_, rounds := depth.Deepest()
-	return rounds
+	return spec
 }
