@@ -22,6 +22,8 @@ type trial struct {
 	generate func() (workload.Workload, error)
 	// flags are for `archlang test`.
 	flags []string
+	// fails says that the test must fail, where its generator does not know.
+	fails bool
 }
 
 // showsOff holds, for each threshold, the trial that was found to lose most without it.
@@ -35,13 +37,13 @@ var showsOff = map[string]trial{
 	"linear-terms":  ofFamily("many-limits", 24),
 
 	"counting":         ofFamily("caught", 1000),
-	"small-goals":      ofEveryday(1022, 4),
+	"small-goals":      ofEveryday(1022, 4).failing(),
 	"brief-counting":   ofMixed(2002, "faults <= 2", secondCheck),
 	"families":         ofFamily("tight-select", 200),
 	"shapes":           ofFamily("caught", 1000),
 	"exact-comparison": ofFamily("deadline", 1000),
 	"lemmas":           ofFamily("tight-saga", 1000),
-	"local-fronts":     ofMixed(2029, "", noTime),
+	"local-fronts":     ofMixed(2029, "", noTime).failing(),
 	"multipliers":      ofRounds(100, "faults <= 50; S.a happens <= 33", "time total <= 120007ms"),
 	"beam":             ofRounds(1000, "S.d happens >= 200; S.b happens >= 250", "time system <= 1400007ms"),
 
@@ -85,7 +87,7 @@ func ofEveryday(seed uint64, test int) trial {
 	return trial{name: fmt.Sprint("everyday process ", seed), generate: generate}
 }
 
-// ofRounds is a proof of a loop whose rounds trade time against faults and counts.
+// ofRounds is a broken budget of a loop whose rounds trade time against faults and counts.
 func ofRounds(n int, given, check string) trial {
 	const text = `process P {
     each items max %d {
@@ -97,11 +99,16 @@ func ofRounds(n int, given, check string) trial {
 test "t" { given { %s } then { %s } }
 `
 	generate := func() (workload.Workload, error) { return oneFile(fmt.Sprintf(text, n, given, check)), nil }
-	return trial{name: fmt.Sprint(n, " uneven rounds"), generate: generate}
+	return trial{name: fmt.Sprint(n, " uneven rounds"), generate: generate}.failing()
 }
 
 func oneFile(text string) workload.Workload {
 	return workload.Workload{Files: map[string]string{"model.arch": text}}
+}
+
+func (t trial) failing() trial {
+	t.fails = true
+	return t
 }
 
 // onFormulas keeps search from stepping in, where that would hide the cost.
@@ -136,21 +143,19 @@ func (b *bench) switchOff(threshold *tuning.Threshold, t trial) error {
 		return err
 	}
 	args := slices.Concat([]string{"test", "--count=1", "--timeout=" + timeout.String()}, t.flags)
-	timeOf := func(binary string, code int) (sample, error) {
+	code := 0
+	if t.fails || w.Failure != nil {
+		code = 1
+	}
+	timeOf := func(binary string) (sample, error) {
 		command := append([]string{binary}, args...)
 		return median(func() (sample, error) { return b.once(dir, code, io.Discard, command...) })
 	}
-	// Not every generator knows its verdict, so the model is taken to pass, or else to fail.
-	code := 0
-	on, err := timeOf(b.binary, code)
-	if err != nil {
-		code = 1
-		on, err = timeOf(b.binary, code)
-	}
+	on, err := timeOf(b.binary)
 	if err != nil {
 		return err
 	}
-	off, err := timeOf(without, code)
+	off, err := timeOf(without)
 	took, factor := duration(off.time), fmt.Sprintf("%.1f×", ratio(off.time, on.time))
 	if err != nil || off.time > timeout { // a proof that runs out of time or room has another exit code
 		took, factor = "not settled", ""
